@@ -9,7 +9,7 @@ OLDEST_GIT := 2.31.0
 GPU_RELEASE := 2.6.2
 CUDA ?= .venv/cuda
 
-.PHONY: install oldest-git cuda demo test test-cuda lint check-images docs
+.PHONY: install oldest-git cuda test-inputs demo test test-cuda lint check-images docs pictures
 
 install: .venv/.ready
 
@@ -17,11 +17,15 @@ oldest-git: .venv/git/$(OLDEST_GIT)/.ready
 
 cuda: $(CUDA)/.ready
 
+test-inputs: install $(PADDLES) .venv/paddle/scipy/.installed .venv/github/.ready
+
 demo: install
 	$(BIN)/opwarden demo
 
 # Three workers keep two cores busy, since the service's tests spend much of their time waiting.
-test: install $(PADDLES) .venv/paddle/scipy/.installed .venv/github/.ready
+# The tests start the program hundreds of times, and not every environment lets Python keep its bytecode.
+test: test-inputs
+	$(BIN)/python -m compileall -q bot domain handlers rules runners services tests/support
 	$(BIN)/pytest -n 3 --dist worksteal
 
 test-cuda: install cuda $(PADDLES) .venv/paddle/gpu/.ready
@@ -40,6 +44,10 @@ check-images: install .venv/linters/.ready
 
 docs: install
 	$(BIN)/opwarden rules --format markdown > docs/rules.md
+
+# It needs Chromium, and Noto's CJK fonts for the Chinese ones.
+pictures: install
+	PYTHONPATH=. $(BIN)/python docs/pictures/draw.py
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv
@@ -69,7 +77,7 @@ $(CUDA)/.ready: install-cuda.sh
 
 # Apart from the releases, since the harness must work both with SciPy and without it.
 .venv/paddle/scipy/.installed: | .venv/.ready
-	$(BIN)/uv pip install --quiet --no-deps --python $(BIN)/python --target $(@D) scipy
+	$(BIN)/uv pip install --quiet --no-deps --compile-bytecode --python $(BIN)/python --target $(@D) scipy
 	touch $@
 
 .venv/git/%/.ready: | .venv/.ready

@@ -20,18 +20,18 @@ from uuid import uuid4
 
 import aiohttp
 import psutil
+import requests
 
 from rules.sample_tree import SAMPLE_TREE
 from tests.support.background import BackgroundLoop, wait_for
 from tests.support.campaign_pulls import MV_CHANGE, ZERO_TITLE, unrelated
 from tests.support.fake_github import WEBHOOK_SECRET, FakeGitHub
 from tests.support.postgres import Postgres
-from tests.support.served import Served
+from tests.support.served import OPWARDEN, Served
 
 CONNECTIONS, PULLS, STORED, IGNORED, ROUNDS = 16, 20, 1000, 5000, 5
 # What a real pull_request event has and the fake's lacks is mostly URLs.
 PADDING = {f"unused_{n}_url": f"https://api.github.example/repos/example/Paddle/{n}" for n in range(330)}
-OPWARDEN = [Path(sys.executable).with_name("opwarden")]
 
 
 @dataclass(frozen=True, order=True)
@@ -61,13 +61,13 @@ async def burst(url: str, payloads: list[dict], count: int) -> Burst:
 
 def one_review(github: FakeGitHub, act) -> tuple[float, int]:
     """Seconds until the summary names the PR's head, and all the requests that the review took."""
-    requests, start = len(github.requests), time.perf_counter()
+    before, start = len(github.requests), time.perf_counter()
     pull = act()
     wait_for(lambda: any(pull.head[:7] in comment.body for comment in pull.comments))
     seconds = time.perf_counter() - start
     wait_for(lambda: pull.checks)
     time.sleep(2)
-    return seconds, len(github.requests) - requests
+    return seconds, len(github.requests) - before
 
 
 def reviews(github: FakeGitHub, name: str, server: Served) -> str:
@@ -91,7 +91,16 @@ def unreviewed_pushes(github: FakeGitHub, name: str) -> list[dict]:
 
 
 def megabytes(server: Served) -> float:
-    return psutil.Process(server.process.pid).memory_info().rss / 2**20
+    process = psutil.Process(server.process.pid)
+    family = [process, *(child for child in process.children() if child.name() != "git")]
+    return sum(each.memory_info().rss for each in family) / 2**20
+
+
+def seconds_to_drain(server: Served) -> float:
+    start = time.perf_counter()
+    while "\nopwarden_unfinished_tasks 0" not in requests.get(f"{server.url}/metrics").text:
+        time.sleep(2)
+    return time.perf_counter() - start
 
 
 def measure(name: str, github: FakeGitHub, server: Served, plain: Served) -> bool:
@@ -102,16 +111,21 @@ def measure(name: str, github: FakeGitHub, server: Served, plain: Served) -> boo
         [asyncio.run(burst(s.webhook_url, labels, IGNORED)) for s in (plain, server)] for _ in range(ROUNDS)
     ]
     ignored = [sorted(column)[ROUNDS // 2] for column in zip(*rounds, strict=True)]
-    requests = len(github.requests)
-    stored = [asyncio.run(burst(each.webhook_url, pushes, STORED)) for each in (plain, server)]
+    stored = [asyncio.run(burst(plain.webhook_url, pushes, STORED))]
+    for payload in pushes:  # One at a time, so that their reviews are under way when the burst comes.
+        github.post_webhook(json.dumps(payload).encode(), id=str(uuid4()))
+    before = len(github.requests)
+    stored.append(asyncio.run(burst(server.webhook_url, pushes, STORED)))
     for kind, (theirs, ours) in [("ignored", ignored), ("stored", stored)]:
         print(
             f"  {kind:8}{ours.rate:6.0f}/s against {theirs.rate:.0f}/s ({ours.rate / theirs.rate:.0%}), "
             f"p99 {ours.p99 * 1000:.0f} ms against {theirs.p99 * 1000:.0f} ms"
         )
-    print(f"  reviews made {len(github.requests) - requests} requests during the burst")
+    print(f"  reviews made {len(github.requests) - before} requests during the burst")
     print(f"  memory {megabytes(server):.0f} MB against {megabytes(plain):.0f} MB")
-    return ignored[1].rate >= 0.7 * ignored[0].rate and stored[1].p99 < 1
+    print(f"  the burst's tasks were all done {seconds_to_drain(server):.0f} s after it")
+    stores_enough = stored[1].rate >= min(250, 0.08 * stored[0].rate)
+    return ignored[1].rate >= 0.7 * ignored[0].rate and stores_enough and stored[1].p99 < 1
 
 
 def main() -> int:
@@ -122,7 +136,7 @@ def main() -> int:
                 folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
                 github = stack.enter_context(FakeGitHub(folder).serving(loop))
                 plain = Served(github, "plain", command=[sys.executable, "-m", "benchmarks.plain_server"])
-                with plain, Served(github, "bot", url, OPWARDEN) as server:
+                with plain, Served(github, "bot", url, [OPWARDEN]) as server:
                     results.append(measure(name, github, server.wait_until_ready(), plain.wait_until_ready()))
                 github.repositories.clear()  # Nobody needs to read these comments.
     return int(not all(results))

@@ -4,10 +4,14 @@ import json
 
 from domain.common.wording import Language, Wording, printable
 from domain.results.conclusion import Conclusion
+from domain.results.finding import Severity
+from domain.results.folding import fold
+from domain.results.review import Review
 from domain.results.steps import FixResult
 from handlers import fix_report
 
 WRITTEN = Wording(en="It is now in your working tree.", zh="补丁已写入工作区。")
+REMAINS = Wording(en="`opwarden review` still asks for this:", zh="`opwarden review` 还有以下意见需要处理：")
 NOT_WRITTEN = Wording(
     en="Nothing was written. Add `--write` to apply it.", zh="未写入任何文件。加上 `--write` 即可应用。"
 )
@@ -25,6 +29,15 @@ def print_fix(result: FixResult, format: str, language: Language, is_written: bo
         print(f"  {statement.render(language)}")
     if result.patch and is_written is not None:
         print((WRITTEN if is_written else NOT_WRITTEN)().render(language))
+
+
+def print_what_remains(review: Review, language: Language) -> None:
+    """A patch that mends every case can still leave work, such as a kernel for another device."""
+    groups = [group for group in fold(review.findings) if group.lead.severity is not Severity.NOTE]
+    if groups:
+        print(REMAINS().render(language))
+    for group in groups:
+        print(f"  {group.lead.severity}[{', '.join(group.rules)}]: {group.message.render(language)}")
 
 
 def exit_status(result: FixResult) -> int:

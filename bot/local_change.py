@@ -23,6 +23,11 @@ BaseOption = Annotated[
 HeadOption = Annotated[
     str | None, typer.Option(metavar="REV", help="The commit to look at.", show_default="the working tree")
 ]
+TitleOption = Annotated[str, typer.Option(metavar="TEXT", help="The PR's title, which names its campaign.")]
+
+
+def usual_base(repository: Repository) -> str | None:
+    return next(filter(repository.find_commit, USUAL_BASES), None)
 
 
 @contextmanager
@@ -32,7 +37,7 @@ def local_change(
     from handlers.config import conventions_at
 
     with Repository(repo or Path()) as repository:
-        base = base or next(filter(repository.find_commit, USUAL_BASES), None)
+        base = base or usual_base(repository)
         if base is None:
             raise UserError("This clone has no develop or main branch. Name the target branch with --base.")
         yield Change.between(repository, base, head, title, body, conventions_at(repository, base))

@@ -5,13 +5,30 @@ from concurrent.futures import ThreadPoolExecutor
 
 from domain.changes.change import Change
 from domain.common.errors import UserError
-from domain.jobs.kinds import BuildProfile
+from domain.jobs.kinds import BuildProfile, Suite
 from domain.jobs.plan import Plan
 from domain.results.observations import Observations, RunResult
 from domain.results.review import Review
+from handlers.config import CONFIG_PATH
 from runners.builds.build import Builds
 from runners.execution import RunOptions
 from runners.local import run_here
+
+
+def campaign_suite(change: Change, are_apis_named: bool) -> Suite | None:
+    """The one that the bot runs for this title."""
+    if change.campaign is None:
+        return None
+    from handlers.config.parsing import parse
+
+    config, _ = parse(change.base.read(CONFIG_PATH))
+    suite = config.suite_of(change.campaign.name)
+    # That suite would take the names for those of tests.
+    return None if suite is Suite.OPTEST and are_apis_named else suite
+
+
+def edits_paddle(change: Change) -> bool:
+    return bool(change.files_like("paddle/*", "python/paddle/*"))
 
 
 def run_and_review(

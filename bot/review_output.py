@@ -8,7 +8,8 @@ from collections.abc import Mapping
 from rich.console import Console
 from rich.text import Text
 
-from domain.common.wording import Language, Wording, printable
+from domain.common.wording import Language, Message, Wording, printable
+from domain.results.campaign import Campaign
 from domain.results.conclusion import Conclusion
 from domain.results.finding import Severity
 from domain.results.folding import FindingGroup, fold
@@ -20,6 +21,12 @@ MAX_SOURCE_CHARACTERS = 160
 
 OP = Wording(en="op {name}: {apis}", zh="算子 {name}：{apis}")
 OP_ALONE = Wording(en="op {name}", zh="算子 {name}")
+CAMPAIGN = Wording(en="The title names the campaign {name}.", zh="标题对应的专项是 {name}。")
+CAMPAIGN_TASKS = Wording(
+    en="The title names the campaign {name}, task {tasks}.",
+    zh="标题对应的专项是 {name}，任务编号为 {tasks}。",
+)
+NO_CAMPAIGN = Wording(en="The title names no campaign.", zh="标题中没有专项标签。")
 REPLACE_WITH = Wording(en="replace the line with:", zh="建议改为：")
 DELETE_LINE = Wording(en="delete the line", zh="建议删除该行")
 ADD_TO = Wording(en="add to {path}:", zh="添加到 {path}：")
@@ -69,6 +76,12 @@ def print_text(review: Review, language: Language, run: str = "") -> None:
         gaps=len(review.gaps),
     )
     console.print((totals if run else UNRUN(totals=totals)).render(language), style="bold")
+
+
+def campaign_line(campaign: Campaign | None) -> Message:
+    if campaign is None:
+        return NO_CAMPAIGN()
+    return (CAMPAIGN_TASKS if campaign.tasks else CAMPAIGN)(name=campaign.name, tasks=campaign.tasks)
 
 
 def _gap_line(gap: Gap, language: Language) -> str:

@@ -1,6 +1,7 @@
 """What `opwarden run` prints: the review of a change, with the run behind it."""
 
 import json
+import sys
 import textwrap
 from collections.abc import Sequence
 
@@ -22,6 +23,13 @@ from handlers.summary import review_markdown
 
 MAX_LOG_LINES = 40
 
+RAN_INSTALLED = Wording(
+    en="This ran the Paddle that {python} has installed. "
+    "Unless you built that from this change, add `--build overlay`, which compiles the change onto it.",
+    zh="本次运行的是 {python} 中已安装的 Paddle。"
+    "如果它不是用本次改动编译的，请加上 `--build overlay`，把改动编译进去再运行。",
+)
+
 _CASE = TypeAdapter(CaseResult)
 _CASES = TypeAdapter(CasesResult)
 _COVERAGE = TypeAdapter(Coverage)
@@ -38,6 +46,11 @@ def print_run(review: Review, run: RunResult, format: str, language: Language) -
     else:
         stages = [_as_text(run.suite, stage, language) for stage in report.shown_stages(run)]
         review_output.print_text(review, language, paragraphs(*stages))
+
+
+def warn_of_installed(python: str, language: Language) -> None:
+    """Without it, a newcomer takes the wheel's old faults for those of the fix."""
+    print(RAN_INSTALLED(python=python).render(language), file=sys.stderr)
 
 
 def _as_json(review: Review, run: RunResult, language: Language) -> dict[str, object]:

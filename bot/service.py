@@ -4,7 +4,7 @@ import asyncio
 import logging
 import signal
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, closing, contextmanager
 from datetime import timedelta
 from functools import partial
 
@@ -22,6 +22,8 @@ from handlers.context import Bot
 from services.database.connection import Database
 from services.engine import Engine
 from services.github.client import REQUEST_TIMEOUT, GitHubApp
+from services.inbox import Inbox
+from services.processes import Processes
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +52,7 @@ async def open_bot(settings: Settings) -> AsyncIterator[Bot]:
     settings.require("app_id", "private_key_path")
     assert settings.app_id is not None
     pem = private_key(settings)
-    with open_database(settings) as database:
+    with open_database(settings) as database, closing(Processes()) as processes:
         async with aiohttp.ClientSession(timeout=REQUEST_TIMEOUT, trust_env=True) as session:
             engine = Engine(database)
             yield Bot(
@@ -59,6 +61,8 @@ async def open_bot(settings: Settings) -> AsyncIterator[Bot]:
                 GitHubApp(
                     session, settings.github_api_url, settings.app_id, pem, lambda: engine.replica.count
                 ),
+                processes,
+                Inbox(engine),
                 settings.data_dir,
                 takes_runners=settings.runner_token is not None,
                 public_url=settings.public_url,
@@ -95,7 +99,7 @@ async def serve(settings: Settings, host: str, port: int) -> None:
         listening(create_app(bot, settings), host, port) as bound_port,
     ):
         log.info("Listening on http://%s:%d", host, bound_port)
-        bot.engine.start_ticking()
+        await bot.engine.start_ticking()
         tidying = asyncio.create_task(retention.keep_mirrors_tidy(bot))
         reasons = [asyncio.create_task(event.wait()) for event in (stopping, bot.engine.replica.replaced)]
         await asyncio.wait(reasons, return_when=asyncio.FIRST_COMPLETED)

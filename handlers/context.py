@@ -10,28 +10,32 @@ from pathlib import Path
 
 from domain.changes.title import campaign_of, is_on_hold
 from domain.common.wording import Language
+from domain.jobs.job import Subject
 from domain.results.campaign import Campaign
 from domain.results.ci_log import CiErrors
+from handlers.analysis.jobs import Terms
 from handlers.config import CONFIG_PATH
 from handlers.config.parsing import Problem, parse
 from handlers.config.schema import Config
 from handlers.markers import key_of
 from services import telemetry
-from services.database import pulls, runner_tokens
+from services.database import pulls, runner_tokens, standings
 from services.database.connection import Database, save
 from services.database.pulls import History
 from services.database.tables import LIVE, CommitRow, JobRow, PullRow, RepositoryRow
-from services.engine import Engine, Payload
+from services.engine import Engine
 from services.github.client import GitHubApp, Installation
 from services.github.models import App, Comment, Pull, User
 from services.github.reading import Reader
 from services.github.writing import Writer
+from services.inbox import Inbox
+from services.processes import Processes
+from services.queues import Payload, Queue, queue_of
 
 log = logging.getLogger(__name__)
 
 REVIEW_TASK = "review"
 TURN_TASK = "turn"
-ANALYSES_AT_ONCE = 2  # More would gain nothing under the GIL, and keep webhooks waiting for it.
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,8 @@ class Bot:
     database: Database
     engine: Engine
     github: GitHubApp
+    processes: Processes
+    inbox: Inbox
     data_dir: Path
     takes_runners: bool  # Whether the settings hold a token that all runners share.
     retention: timedelta  # Of results, and of what the mirrors no longer need.
@@ -47,21 +53,23 @@ class Bot:
     now: Callable[[], datetime] = lambda: datetime.now(UTC)
     job_queued: asyncio.Event = field(default_factory=asyncio.Event)
     ci_errors: dict[int, CiErrors] = field(default_factory=dict)  # By job, so that a log is read once.
-    analysis_slots: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(ANALYSES_AT_ONCE))
 
     def serves(self, repository: str) -> bool:
         return not self.accounts or repository.partition("/")[0].lower() in self.accounts
 
     async def enqueue_for_pull(
-        self, kind: str, pull_id: int, once: str | None = None, **more: object
+        self, kind: str, pull_id: int, once: str | None = None, is_urgent: bool = False, **more: object
     ) -> None:
         """All that writes to one PR shares a lane, so that two tasks never post the same thing."""
         payload: Payload = {"pull_id": pull_id, "origin": telemetry.origin(), **more}
-        await self.engine.enqueue(kind, payload, lane=f"pull:{pull_id}", once=once)
+        queue = (
+            Queue.URGENT if is_urgent else queue_of((await pulls.pull(self.database, pull_id)).repository_id)
+        )
+        await self.engine.enqueue(kind, payload, f"pull:{pull_id}", queue, once)
 
-    async def request_review(self, pull_id: int) -> None:
+    async def request_review(self, pull_id: int, is_urgent: bool = False) -> None:
         await pulls.count_review_request(self.database, pull_id)
-        await self.enqueue_for_pull(REVIEW_TASK, pull_id)
+        await self.enqueue_for_pull(REVIEW_TASK, pull_id, is_urgent=is_urgent)
 
     async def request_update(self, pull_id: int) -> None:
         """For news of CI. A PR with no summary is not reviewed for that."""
@@ -115,6 +123,11 @@ class PullContext:
         return self.repository.config.language_for(self.pull.title, self.pull.body)
 
     @property
+    def terms(self) -> Terms:
+        subject = Subject(repository=self.repository.row.name, pull=self.pull.number)
+        return Terms(self.repository.config, subject, self.takes_runners)
+
+    @property
     def is_waiting(self) -> bool:
         """Whether the PR is to be left alone for now."""
         return not self.pull.is_open or (is_paused(self.pull) and not self.commit.is_asked_for)
@@ -144,9 +157,14 @@ def effective_config(text: str, last_sound_text: str) -> tuple[Config, list[Prob
     return config, problems
 
 
+def config_problems(row: RepositoryRow) -> list[Problem]:
+    """In the file as the bot last read it."""
+    return effective_config(row.config_text, row.sound_config_text)[1]
+
+
 def halting_problem(row: RepositoryRow) -> Problem | None:
     """The first mistake of a config that has never been sound. Nothing is then written or run."""
-    problems = effective_config(row.config_text, row.sound_config_text)[1]
+    problems = config_problems(row)
     return problems[0] if problems and not row.sound_config_text.strip() else None
 
 
@@ -159,16 +177,24 @@ async def load_repository(bot: Bot, repository_id: int, number: int | None = Non
     text = await read.text_file(CONFIG_PATH)
     config, problems = effective_config(text, row.sound_config_text)
     if text != row.config_text:
-        row.config_text, row.sound_config_text = text, row.sound_config_text if problems else text
-        await save(bot.database, row)
-        if problem := halting_problem(row):
-            reason = problem.message.render(Language.EN)
-            log.warning(
-                "Nothing is written or run until %s:%d is mended. %s", CONFIG_PATH, problem.line, reason
-            )
+        await _note_config(bot, row, text)
     write = Writer(client, row.name, is_muted=config.shadow)
     installation = bot.github.installation(row.installation_id)
     return RepositoryContext(row, config, problems, await bot.github.identity(), installation, read, write)
+
+
+async def _note_config(bot: Bot, row: RepositoryRow, text: str) -> None:
+    before, _ = effective_config(row.config_text, row.sound_config_text)
+    config, problems = effective_config(text, row.sound_config_text)
+    row.config_text, row.sound_config_text = text, row.sound_config_text if problems else text
+    await save(bot.database, row)
+    if problem := halting_problem(row):
+        reason = problem.message.render(Language.EN)
+        log.warning("Nothing is written or run until %s:%d is mended. %s", CONFIG_PATH, problem.line, reason)
+    # An approval may no longer count. `opwarden digest` runs no tasks, and leaves that to the daily sweep.
+    if config.machine_accounts != before.machine_accounts and not bot.engine.trouble:
+        for pull in await standings.open_in(bot.database, row.id):
+            await bot.request_turn(pull.id)
 
 
 async def load_pull(bot: Bot, row: PullRow) -> PullContext:

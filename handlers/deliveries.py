@@ -11,7 +11,6 @@ from handlers.context import Bot, load_repository
 from handlers.events import CiNews, CommandComment, Delivery, InstallationNews
 from services import telemetry
 from services.database import pulls, standings
-from services.engine import Queue
 
 DELIVERY_TASK = "delivery"
 
@@ -22,7 +21,7 @@ async def store(bot: Bot, delivery: Delivery | InstallationNews) -> None:
         return
     lane = f"{delivery.repository_id}:{delivery.number}"
     payload = delivery.model_dump(mode="json")
-    await bot.engine.enqueue(DELIVERY_TASK, payload, lane, Queue.QUICK, once=f"delivery:{delivery.id}")
+    await bot.inbox.put(DELIVERY_TASK, payload, lane, once=f"delivery:{delivery.id}")
 
 
 async def handle(bot: Bot, **payload: Any) -> None:
@@ -52,7 +51,7 @@ async def handle(bot: Bot, **payload: Any) -> None:
     row = await pulls.note_pull(bot.database, delivery.repository_id, delivery.number)
     if delivery.push:
         await pulls.note_head(bot.database, row.id, delivery.push.sha, delivery.push.at, delivery.sender)
-    await bot.request_review(row.id)
+    await bot.request_review(row.id, is_urgent=delivery.is_closing)
 
 
 async def _pass_on_ci(bot: Bot, repository_id: int, news: CiNews) -> None:
@@ -107,4 +106,6 @@ async def _pass_on_commands(
 
 async def _pass_on(bot: Bot, delivery: Delivery, pull_id: int, request: CommandRequest) -> None:
     once = f"commands:{delivery.id}:{pull_id}"
-    await bot.enqueue_for_pull(COMMANDS_TASK, pull_id, once, order=request.model_dump(mode="json"))
+    await bot.enqueue_for_pull(
+        COMMANDS_TASK, pull_id, once, is_urgent=True, order=request.model_dump(mode="json")
+    )

@@ -12,7 +12,7 @@ from handlers.commands.parsing import may_hold_command
 from services.github.models import User
 
 PUSHES = ("opened", "synchronize")
-PULL_ACTIONS = (*PUSHES, "reopened", "edited", "ready_for_review", "converted_to_draft", "closed")
+PULL_ACTIONS = (*PUSHES, "reopened", "edited", "ready_for_review", "converted_to_draft", "closed", "unlocked")
 CHECK_EVENTS = ("check_run", "check_suite")
 COMMENT_EVENTS = ("issue_comment", "pull_request_review_comment")
 INSTALLATION_EVENTS = ("installation", "installation_repositories")
@@ -56,6 +56,7 @@ class Delivery(BaseModel):
     sender: str
     number: int | None = None
     push: Push | None = None
+    is_closing: bool = False  # Its runs should stop at once.
     remark: CommandComment | None = None  # Unfinished tasks store it under this name.
     rerun_sha: str | None = None
     is_private: Literal[True] | None = None  # Deliveries come out of order, so none makes it public.
@@ -103,7 +104,11 @@ def _details(event: str, payload: dict[str, Any], now: datetime) -> dict[str, An
         pull = payload["pull_request"]
         push = Push(sha=pull["head"]["sha"], at=pull["updated_at"])
         push.at = max(push.at, now)
-        return {"number": pull["number"], "push": push if action in PUSHES else None}
+        return {
+            "number": pull["number"],
+            "push": push if action in PUSHES else None,
+            "is_closing": action == "closed",
+        }
     if event in CHECK_EVENTS and action == "rerequested":
         return {"rerun_sha": payload[event]["head_sha"]}
     if event in ("check_run", "status"):

@@ -1,6 +1,7 @@
 """What becomes of a task that has failed every attempt. On a PR, the failure is final only once it is shown."""
 
 import logging
+from datetime import timedelta
 from http import HTTPStatus
 
 import aiohttp
@@ -8,21 +9,28 @@ from gidgethub import BadRequest, GitHubBroken, HTTPException
 
 from domain.common.wording import Message, Wording
 from handlers.catch_up import RECOVER_TASK
+from handlers.ci.results import read_ci
 from handlers.commands import COMMANDS_TASK
+from handlers.commands.request import CommandRequest
 from handlers.context import REVIEW_TASK, Bot, PullContext, load_pull
+from handlers.deliveries import DELIVERY_TASK
 from handlers.digest import DIGEST_TASK
 from handlers.installations import INSTALLATIONS_TASK
 from handlers.markdown import paragraphs
 from handlers.review.edits import CHECK, Shown, Wanted, plan_edits
-from handlers.review.publishing import apply, read_check
+from handlers.review.publishing import apply, shown_check
 from handlers.runs.status import short
-from services.database import pulls
+from handlers.turns.facts import PullFacts
+from handlers.turns.storing import store_standing
+from services.database import pulls, standings
 from services.database.connection import save
-from services.engine import Payload
 from services.github.writing import Check
-from services.mirror import GitError
+from services.mirror import GitError, NoRoom
+from services.queues import Payload
 
 log = logging.getLogger(__name__)
+
+COMMAND_PATIENCE = timedelta(minutes=30)  # While GitHub fails now and then. After that, its writer is told.
 
 NOT_REVIEWED = Wording(en="Not reviewed: opwarden failed", zh="未完成检查：opwarden 出错")
 REVIEW_FAILED = Wording(
@@ -47,6 +55,7 @@ OPERATOR = Wording(
 )
 # An error's own text can hold a path, an address or a secret, so none of it is shown.
 GIT_FAILED = Wording(en="git could not fetch the commits", zh="git 无法拉取提交")
+DISK_FULL = Wording(en="the bot's disk is full", zh="机器人所在机器的磁盘已满")
 GITHUB_ANSWERED = Wording(en="GitHub kept answering {status}", zh="GitHub 持续返回 {status}")
 GITHUB_SILENT = Wording(en="GitHub did not answer", zh="GitHub 没有响应")
 OWN_ERROR = Wording(en="opwarden met an error of its own", zh="opwarden 内部错误")
@@ -57,8 +66,8 @@ _OUTAGES = (GitError, GitHubBroken, *_SILENCE)
 
 
 async def give_up(bot: Bot, kind: str, payload: Payload, error: Exception) -> None:
-    """Raises to have the task start afresh later. What is due by the clock comes again anyway."""
-    if kind in (RECOVER_TASK, DIGEST_TASK, INSTALLATIONS_TASK) and isinstance(error, _OUTAGES):
+    """Raises to have the task postponed. What is due by the clock comes again anyway."""
+    if kind in (DELIVERY_TASK, RECOVER_TASK, DIGEST_TASK, INSTALLATIONS_TASK) and isinstance(error, _OUTAGES):
         raise error
     if kind not in (REVIEW_TASK, COMMANDS_TASK):
         return
@@ -72,9 +81,16 @@ async def give_up(bot: Bot, kind: str, payload: Payload, error: Exception) -> No
         await pulls.note_gone(bot.database, row.id)
         return
     if kind == COMMANDS_TASK:
-        await _show(context, NOT_OBEYED, COMMAND_FAILED(login=payload["order"]["login"], cause=_cause(error)))
+        await _give_up_command(context, CommandRequest.model_validate(payload["order"]), error)
     else:
         await _give_up_review(context, error)
+
+
+async def _give_up_command(context: PullContext, request: CommandRequest, error: Exception) -> None:
+    is_recent = context.bot.now() - request.written_at < COMMAND_PATIENCE
+    if is_recent and isinstance(error, (GitHubBroken, *_SILENCE)):
+        raise error
+    await _show(context, NOT_OBEYED, COMMAND_FAILED(login=request.login, cause=_cause(error)))
 
 
 async def _give_up_review(context: PullContext, error: Exception) -> None:
@@ -86,6 +102,10 @@ async def _give_up_review(context: PullContext, error: Exception) -> None:
     ):
         what = REVIEW_FAILED(sha=short(context.commit.sha), cause=_cause(error))
         await _show(context, NOT_REVIEWED, what, RETRIES_ITSELF() if may_pass else ASK_AGAIN())
+        if not await standings.of_pull(context.bot.database, row.id):  # Or the dashboard would not list it.
+            await store_standing(
+                PullFacts(context.bot, context.repository, context.pull, row, context.history)
+            )
     if may_pass:
         raise error
 
@@ -97,14 +117,13 @@ async def _show(context: PullContext, title: Wording, *messages: Message) -> Non
         title().render(context.language),
         paragraphs(*(message.render(context.language) for message in (*messages, OPERATOR()))),
     )
-    await apply(
-        context, plan_edits(Wanted(check=check, may_create=[CHECK]), Shown(check=await read_check(context)))
-    )
+    shown = Shown(check=shown_check(context, await read_ci(context.repository, context.commit.sha)))
+    await apply(context, plan_edits(Wanted(check=check, may_create=[CHECK]), shown))
 
 
 def _cause(error: Exception) -> Message:
     if isinstance(error, GitError):
-        return GIT_FAILED()
+        return DISK_FULL() if isinstance(error, NoRoom) else GIT_FAILED()
     if isinstance(error, HTTPException):
         return GITHUB_ANSWERED(status=int(error.status_code))
     return GITHUB_SILENT() if isinstance(error, _SILENCE) else OWN_ERROR()

@@ -61,7 +61,7 @@ RETIRED = Wording(
     zh="已删除 {tests} 中预期 0-size 输入报错的断言。",
 )
 BREAKS_NONE = Wording(
-    en="Of {cases} cases and {tests} test classes that ran with and without it, none got worse.",
+    en="Nothing got worse. Cases that ran with and without it: {cases}. Test classes: {tests}.",
     zh="在打补丁前后各运行了 {cases} 个用例和 {tests} 个单测类，没有变差的。",
 )
 FILES = {

@@ -3,7 +3,7 @@
 from handlers.context import Bot
 from handlers.events import InstallationNews
 from services.database import pulls
-from services.engine import Queue
+from services.queues import Queue
 
 INSTALLATIONS_TASK = "installations"
 

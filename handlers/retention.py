@@ -5,8 +5,8 @@ import logging
 from datetime import timedelta
 
 from domain.common.errors import UserError
-from handlers.analysis import in_thread
 from handlers.context import Bot
+from handlers.sources import in_thread
 from services.database import retention
 from services.mirror import Mirror
 

@@ -1,6 +1,7 @@
 """The daily look at open PRs, for what no webhook tells of: CI that passed long ago, and the tracking table."""
 
 import re
+from contextlib import suppress
 from datetime import timedelta
 
 from domain.common.wording import Wording
@@ -11,6 +12,7 @@ from handlers.runs.status import short
 from services.database import pulls, standings
 from services.database.connection import save
 from services.github.models import Comment, Pull
+from services.github.writing import Locked
 
 SWEEP_TASK = "sweep"
 REMIND_TASK = "remind"
@@ -50,9 +52,10 @@ async def remind(bot: Bot, pull_id: int) -> None:
     if not pull.is_open or is_paused(pull) or not await _needs_reminder(bot, repository, pull, pull_id):
         return
     text = REMINDER(sha=short(pull.head.sha), days=repository.config.stale.days, branch=pull.base.ref)
-    await repository.write.comment(
-        pull.number, markers.marked(markers.STALE + pull.head.sha, text.render(context.language))
-    )
+    with suppress(Locked):
+        await repository.write.comment(
+            pull.number, markers.marked(markers.STALE + pull.head.sha, text.render(context.language))
+        )
     context.commit.is_reminded = True
     await save(bot.database, context.commit)
 

@@ -13,9 +13,12 @@ UNLIMITED = 2**40
 
 TOTALS = Wording(
     en="Swept {build}. APIs: {apis}, of which {failing_apis} fail, with {causes} causes. Cases: {cases}, of which "
-    "{failing} fail and {unjudged} could not be judged. Another {without} APIs had no case, and were not checked.",
+    "{failing} fail and {unjudged} could not be judged.{without}",
     zh="已扫描 {build}。共 {apis} 个 API，其中 {failing_apis} 个失败，归为 {causes} 个原因。共 {cases} 个用例，"
-    "其中 {failing} 个失败，{unjudged} 个无法判定。另有 {without} 个 API 没有用例，未检查。",
+    "其中 {failing} 个失败，{unjudged} 个无法判定。{without}",
+)
+WITHOUT_CASES = Wording(
+    en=" APIs that had no case, and were not checked: {count}.", zh="另有 {count} 个 API 没有用例，未检查。"
 )
 BROKEN = Wording(en="Cases broken since {base}", zh="相对 {base} 变差的用例数")
 MENDED = Wording(en="Cases mended since {base}", zh="相对 {base} 已修复的用例数")
@@ -65,7 +68,7 @@ def totals(result: SweepResult) -> Message:
         cases=sum(api.cases for api in apis),
         failing=sum(api.failing for api in apis),
         unjudged=sum(api.unjudged for api in apis),
-        without=len(result.without_cases),
+        without=WITHOUT_CASES(count=len(result.without_cases)) if result.without_cases else (),
     )
 
 

@@ -17,15 +17,19 @@ from handlers import (
 from handlers.context import REVIEW_TASK, TURN_TASK, Bot
 from handlers.turns import storing
 from services import telemetry
-from services.engine import TICK, Payload
+from services.engine import TICK
+from services.inbox import BUNDLE
+from services.queues import Payload
 
 HANDLERS: dict[str, Callable[..., Awaitable[None]]] = {
     deliveries.DELIVERY_TASK: deliveries.handle,
+    BUNDLE: lambda bot, tasks: bot.inbox.unpack(tasks),
     REVIEW_TASK: review.handle,
     TURN_TASK: storing.handle,
     installations.INSTALLATIONS_TASK: installations.handle,
     commands.COMMANDS_TASK: commands.handle,
     TICK: schedule.tick,
+    schedule.CONFIG_TASK: schedule.read_config,
     schedule.DISCOVER_TASK: schedule.discover,
     stale.SWEEP_TASK: stale.sweep,
     stale.REMIND_TASK: stale.remind,

@@ -24,11 +24,11 @@ _INTRODUCTION = """\
 <!-- Generated from the files under rules/ by `make docs`. -->
 
 An **error** will crash or give a wrong result. A **warning** is something that a maintainer would ask for.
-A **note** is worth a look, or cannot be proved from the source; it appears in the summary and never inline.
+A **note** is worth a look, or cannot be proved from the source; it appears only in the summary.
 
-Rules judge what a PR changes, never old code, and each place where one fires is a finding of its own. They are
-chosen by what the diff does, so they also run on a PR with no campaign title. When a rule cannot resolve something, it
-stays quiet or drops to a note. `opwarden rules ID` shows one entry of this page."""
+Rules judge what a PR changes, and leave old code alone unless their entry says otherwise. Most depend only on the
+diff, so they also run on a PR with no campaign title. When a rule cannot be sure, it stays quiet or gives only a note.
+`opwarden rules ID` shows one entry of this page, and [the glossary](glossary.md) explains its words."""
 
 
 def listing() -> str:

@@ -16,7 +16,7 @@ UNREACHED_BUT_BY = Wording(
 )
 FAULT_SEEN = Wording(en="A run confirms it: {case} gives {verdict}.", zh="实测确认：{case} 出现 {verdict}。")
 NOT_SEEN = Wording(
-    en="A run did not show this, but the PR's own code can sway a run.",
+    en="A run did not show this, but the PR's own code can change what a run reports.",
     zh="实测未复现此问题，但运行结果可能受 PR 自身代码影响。",
 )
 WITHDRAWN = Wording(en="A run withdraws the warning here: {reason}.", zh="实测后撤回此处的警告：{reason}。")
@@ -28,7 +28,7 @@ NO_FAULT = Wording(
 
 
 def weighed(hit: Hit, severity: Severity, coverage: Coverage | None) -> Hit | None:
-    """Confirmed, left as it is, or withdrawn. A PR can forge a run, so an error is only annotated."""
+    """The hit as a run confirms, leaves or withdraws it. A PR can forge a run, so an error is never withdrawn."""
     lines = coverage.within(hit.path, hit.claim.lines) if coverage and hit.claim else []
     if confirmation := _confirmation(hit, lines):
         message = WITH(message=hit.message, measured=confirmation)

@@ -57,4 +57,5 @@ def _fits(test: OfferedTest, wanted: WantedTest) -> bool:
     """A runner names the file, and only a test may be offered."""
     reaches = any(line in wanted.lines for line in test.reached.get(wanted.path, ()))
     is_test_file = re.fullmatch(r"test/(?:\w+/)*test_\w+\.py", test.path, re.ASCII) is not None
-    return is_test_file and (reaches or not wanted.lines) and wanted.trait in (None, *test.traits)
+    checks = wanted.trait in (None, *test.traits) and wanted.gradient_of not in test.unchecked_inputs
+    return is_test_file and (reaches or not wanted.lines) and checks

@@ -33,6 +33,7 @@ class WantedTest:
     path: str = ""
     lines: range = range(0)  # It reaches one of these, if there are any.
     trait: Trait | None = None
+    gradient_of: str = ""  # The input whose gradient it compares by value.
 
 
 @dataclass(frozen=True)

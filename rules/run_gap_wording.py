@@ -8,6 +8,7 @@ from domain.jobs.obstacle import Obstacle, ObstacleKind
 from domain.results.cases import CaseResult
 from domain.results.failure import Failure, FailureKind
 from domain.results.verdict import Doubt, Reason
+from rules.runs.trouble_wording import trouble_message
 
 ON_DEVICE = Wording(en="On {device}: {cause}", zh="在 {device} 上：{cause}")
 NO_CPU = Wording(
@@ -213,6 +214,8 @@ _AMOUNT = re.compile(r"[\d,.]+ GiB")
 
 
 def failure_message(failure: Failure) -> Message:
+    if failure.trouble:
+        return trouble_message(failure.trouble)
     wording = FAILURES[failure.kind]
     if "{detail}" in wording.en and not failure.detail:  # The first release sent only the text.
         wording = FAILURES[FailureKind.OTHER]

@@ -7,6 +7,7 @@ from domain.common.wording import Message, Wording
 from domain.jobs.cuda import is_gpu_only
 from domain.jobs.kinds import CPU, BuildProfile, Suite
 from domain.jobs.obstacle import Obstacle, ObstacleKind, is_for_unsupported_device
+from domain.ops.call_graph import GPU_BACKENDS
 from domain.results.cases import CaseResult
 from domain.results.failure import Failure, FailureKind
 from domain.results.gap import Gap, Owner, Scope
@@ -19,7 +20,6 @@ from domain.results.verdict import Reason, Verdict
 from rules import run_gap_wording as words
 from rules.cuda_gaps import cuda_gaps
 
-_GPU_BACKENDS = ("gpu", "gpudnn", "kps")
 _RUNNERS_REASONS = (Reason.TIME_BUDGET, Reason.MEMORY, Reason.ILLEGAL_INSTRUCTION)
 _BLOCKING_REASONS = (Reason.TIME_BUDGET, Reason.MALFORMED, Reason.HARNESS, Reason.ILLEGAL_INSTRUCTION)
 # A runner need not have wheels, and CI's may be hours away.
@@ -126,7 +126,7 @@ def _of_devices(ops: Sequence[TouchedOp], observations: Observations) -> Iterato
     on_cpu = any(stage.device == CPU for stage in stages)
     # Another gap may say it, and by file.
     on_gpu = any(stage.device != CPU for stage in stages) or any(map(is_gpu_only, left_out))
-    for has_run, backends, wording in [(on_cpu, (CPU,), words.NO_CPU), (on_gpu, _GPU_BACKENDS, words.NO_GPU)]:
+    for has_run, backends, wording in [(on_cpu, (CPU,), words.NO_CPU), (on_gpu, GPU_BACKENDS, words.NO_GPU)]:
         names = [op.name for op in ops if _has_changed_kernel(op, backends)]
         if names and not has_run:
             yield _gap(wording(ops=names), Owner.RUNNER)

@@ -27,7 +27,7 @@ TOO_MANY_LINES = Wording(
     zh="改动的配置超过 {limit} 行，因此均未检查。若是合并出错所致，请 rebase 到目标分支；否则请拆分改动",
 )
 UNPAIRED = Wording(
-    en="a bracket or a comment is not closed as it was opened (line {line})",
+    en="its brackets or comments do not pair up (line {line})",
     zh="括号或注释不配对（第 {line} 行）",
 )
 NOT_YAML = Wording(en="it does not parse as YAML (line {line})", zh="无法按 YAML 解析（第 {line} 行）")
@@ -66,7 +66,7 @@ def unread_files(change: Change) -> Iterator[Gap]:
 
 
 def _is_for_rules(path: str) -> bool:
-    """No rule would read a picture or a manual, say."""
+    """Whether some rule would read the file. None reads a picture or a manual, for example."""
     is_list = path.startswith("test/white_list/") or is_config_list(path)
     return is_list or path.endswith((*_PYTHON_SUFFIXES, *_YAML_SUFFIXES, *_CPP_SUFFIXES))
 
@@ -102,7 +102,10 @@ def _read(tree: Tree, path: str) -> str:
 
 
 def _check_encoding(tree: Tree, path: str, texts: Iterable[str]) -> None:
-    """GBK, say. What could not be decoded has been replaced, but a file may also hold that very character."""
+    """Raises `Unreadable` for another encoding, such as GBK.
+
+    U+FFFD alone is no proof, since a UTF-8 file may hold that character.
+    """
     if any("\ufffd" in text for text in texts) and not tree.is_utf8(path):
         raise Unreadable(path, NOT_TEXT())
 

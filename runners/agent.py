@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import signal
-import tempfile
 from collections.abc import Awaitable
 from contextlib import suppress
 from dataclasses import replace
@@ -16,7 +15,7 @@ from domain.common.errors import UserError
 from domain.jobs.kinds import BuildProfile, Side
 from domain.jobs.plan import Plan
 from domain.results.codec import dump_stages
-from domain.results.failure import Failure, failure_of
+from domain.results.failure import Failure, MachineError, failure_of
 from domain.results.observations import Stage
 from domain.results.steps import CasesResult, Deferred, StepResult
 from runners.build_choice import BuildChoice
@@ -31,10 +30,10 @@ from runners.devices import Device, choose_device, free_host_bytes
 from runners.execution import Execution, RunOptions, failed_stage
 from runners.fixing.bench import Bench
 from runners.fixing.mending import mend_sources
-from runners.launcher import Launcher
-from runners.limits import Limits
+from runners.launcher import Launcher, job_folder
+from runners.limits import Limits, while_machine_is_well
 from runners.protocol import MAX_RESULT_BYTES, VERSION, Lease, LeaseRequest, Progress
-from runners.readiness import check_runner
+from runners.readiness import check_runner, require_folders
 from runners.settings import RunnerSettings
 from runners.sources import Sources
 from runners.sweeping.lanes import Sweep
@@ -55,8 +54,6 @@ async def serve(settings: RunnerSettings) -> None:
     library = Library(settings.configs) if settings.configs else None
     device, sandbox = choose_device(settings.device), settings.make_sandbox()
     options = RunOptions(device, library, settings.harness, settings.engine, sandbox)
-    if settings.work_dir:
-        settings.work_dir.mkdir(parents=True, exist_ok=True)
     timeout = aiohttp.ClientTimeout(sock_connect=10, sock_read=90)
     async with aiohttp.ClientSession(timeout=timeout, trust_env=True) as session:
         client = Client(session, str(settings.server), settings.runner_token.get_secret_value())
@@ -83,18 +80,33 @@ class Agent:
     async def work(self) -> None:
         device = self.options.device
         log.info("%s is waiting for jobs, on %s.", self.settings.runner_name, device.name)
+        trouble = ""
         while True:
+            earlier, trouble = trouble, await asyncio.to_thread(self._why_unfit)
+            if trouble and not earlier:
+                log.error("This runner takes no job until this is mended. %s", trouble)
+            elif earlier and not trouble:
+                log.info("This runner takes jobs again.")
             offer = LeaseRequest(
                 version=VERSION,
                 name=self.settings.runner_name,
                 device=device.name,
                 memory_bytes=device.free_bytes(),
                 builds=tuple(self.builds),
+                trouble=trouble,
             )
             self.lease = await self.client.lease(offer)
             if self.lease:
                 await self._take(self.lease)
                 self.lease = None
+
+    def _why_unfit(self) -> str:
+        """Or it would take every job in the queue, only to give each back."""
+        try:
+            require_folders(self.settings)
+        except MachineError as error:
+            return str(error)
+        return ""
 
     async def _take(self, lease: Lease) -> None:
         job, progress = lease.job, Progress()
@@ -126,11 +138,14 @@ class Agent:
         build, *later = [each for each in lease.job.builds if each in self.builds]
         device = self.options.device
         try:
-            with tempfile.TemporaryDirectory(prefix="opwarden-job-", dir=self.settings.work_dir) as name:
-                work = self._run(lease, build, Path(name), progress)
-                stages = await self._limits(lease.job.plan).around(work, Path(name))
+            with job_folder(self.settings.work_dir) as folder:
+                work = while_machine_is_well(self._run(lease, build, folder, progress), folder)
+                stages = await self._limits(lease.job.plan).around(work, folder)
         except JobGone:
             raise
+        except MachineError as error:
+            log.error("Job %s is given back, because of this machine. %s", lease.job_id, error)
+            stages = [failed_stage(build, device, error.failure)]
         except UserError as error:
             stages = [failed_stage(build, device, failure_of(error))]
         except Exception as error:

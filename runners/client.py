@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import math
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from http import HTTPStatus
@@ -11,6 +13,7 @@ from typing import TypeVar
 import aiohttp
 
 from domain.common.errors import UserError
+from domain.results.failure import MachineError, Trouble
 from runners import protocol
 from runners.protocol import Departure, Lease, LeaseRequest, Progress
 
@@ -19,6 +22,7 @@ T = TypeVar("T")
 FIRST_PAUSE_SECONDS = 0.25
 LONGEST_PAUSE_SECONDS = 10
 LEAVING_SECONDS = 3
+SOURCE_SECONDS = 300  # Of trying again. Heartbeats keep the lease meanwhile, so nothing else would end it.
 _BUSY = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 
 log = logging.getLogger(__name__)
@@ -32,8 +36,12 @@ class Refused(UserError):
     """The bot will not take this request, however often it is sent."""
 
 
+class Unanswered(Exception):
+    """The request has failed for as long as it may be tried."""
+
+
 class Client:
-    """Each call waits out a bot that is down."""
+    """Each call but a download waits out a bot that is down."""
 
     def __init__(self, session: aiohttp.ClientSession, server: str, token: str) -> None:
         self._session = session
@@ -63,7 +71,10 @@ class Client:
                     file.write(chunk)
 
         route = protocol.SOURCE_ROUTE.replace("{side}", side)
-        await self._send(f"{route}?whole" if is_whole else route, lease, None, save)
+        try:
+            await self._send(f"{route}?whole" if is_whole else route, lease, None, save, SOURCE_SECONDS)
+        except (Refused, Unanswered) as error:
+            raise MachineError(Trouble.NO_SOURCES, f"The sources of {side} did not come. {error}") from None
 
     async def report(self, lease: Lease, report: str) -> None:
         await self._send(protocol.RESULT_ROUTE, lease, report, aiohttp.ClientResponse.read)
@@ -81,11 +92,12 @@ class Client:
         lease: Lease | None,
         body: str | None,
         read: Callable[[aiohttp.ClientResponse], Awaitable[T]],
+        seconds: float = math.inf,
     ) -> T:
         url = self._server + route.format(job_id=lease.job_id if lease else "")
         headers = self._headers | ({protocol.LEASE_TOKEN_HEADER: lease.token} if lease else {})
         method = "POST" if body else "GET"
-        pause = FIRST_PAUSE_SECONDS
+        pause, started = FIRST_PAUSE_SECONDS, time.monotonic()
         while True:
             try:
                 async with self._session.request(method, url, data=body, headers=headers) as response:
@@ -95,8 +107,10 @@ class Client:
                     problem = f"HTTP {response.status}"
             except (aiohttp.ClientError, TimeoutError) as error:
                 problem = type(error).__name__
+            if time.monotonic() - started > seconds:
+                raise Unanswered(f"The bot has not served them in {seconds:g} s ({problem}). See its log.")
             if pause == FIRST_PAUSE_SECONDS:
-                log.warning("The bot does not answer (%s). Trying again until it does.", problem)
+                log.warning("The bot does not answer (%s). Trying again.", problem)
             await asyncio.sleep(pause)
             pause = min(pause * 2, LONGEST_PAUSE_SECONDS)
 

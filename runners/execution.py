@@ -20,6 +20,7 @@ from runners.harnesses.context import SuiteContext
 from runners.harnesses.steps import run_steps
 from runners.harnesses.worker_process import Worker
 from runners.launcher import Launcher
+from runners.limits import require_room
 from runners.protocol import Progress
 from runners.sandbox import Sandbox
 from runners.sources import Sources
@@ -111,6 +112,7 @@ class Execution:
                 plan, head, base, device, self.options.library, tests, self.progress, helper
             )
             yield context, compiled
+            require_room(launcher.folder)  # Before a search for a fix deletes this attempt's files.
 
     def _wants_helper(self, device: Device) -> bool:
         """It costs one more import, which a few lines do not repay. On a GPU it would take memory."""

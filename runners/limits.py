@@ -1,6 +1,7 @@
 """What one job may use of the machine. A runner has one job at a time, so all its children are that job's."""
 
 import asyncio
+import errno
 import os
 import time
 from collections.abc import Callable, Coroutine
@@ -11,13 +12,23 @@ from typing import Any, TypeVar
 
 import psutil
 
-from domain.results.failure import Failure, FailureKind, StepError
+from domain.results.failure import Failure, FailureKind, MachineError, StepError, Trouble
 
 T = TypeVar("T")
 
 MAX_PROCESSES = 512  # Threads count too.
 MAX_OUTPUT_BYTES = 256 * 2**20
 LEAST_PAUSE_SECONDS = 0.2
+# With less, a disk counts as full. A tool that runs out of room deletes what it had written, and so frees a little.
+LEAST_FREE_BYTES = 32 * 2**20
+LEAST_FREE_FILES = 100
+
+_TROUBLES = {
+    **dict.fromkeys([errno.ENOSPC, errno.EDQUOT], Trouble.DISK_FULL),
+    **dict.fromkeys(
+        [errno.EIO, errno.EROFS, errno.ENOMEM, errno.EMFILE, errno.ENFILE, errno.EAGAIN], Trouble.SYSTEM
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -56,6 +67,49 @@ class Limits:
         raise StepError(
             Failure(f"The job passed this runner's limit of {name}, and was stopped.", FailureKind.OVER_LIMIT)
         )
+
+
+def require_room(folder: Path) -> None:
+    """Raises `MachineError`."""
+    disk = os.statvfs(folder)
+    free_bytes = disk.f_bavail * disk.f_frsize
+    # Some file systems count neither, and give a total of 0.
+    if disk.f_blocks and free_bytes < LEAST_FREE_BYTES:
+        left = f"{free_bytes // 2**20} MiB"
+    elif disk.f_files and disk.f_favail < LEAST_FREE_FILES:
+        left = f"room for {disk.f_favail} files"
+    else:
+        return
+    raise MachineError(Trouble.DISK_FULL, f"The disk of {folder} is full: it has {left} left.")
+
+
+async def while_machine_is_well(work: Coroutine[Any, Any, T], folder: Path) -> T:
+    """Raises `MachineError` if the disk fills, since any test or tool may then have failed for that alone."""
+
+    async def watch() -> None:
+        while True:
+            require_room(folder)
+            await asyncio.sleep(LEAST_PAUSE_SECONDS)
+
+    watching, working = asyncio.create_task(watch()), asyncio.create_task(work)
+    try:
+        await asyncio.wait([watching, working], return_when=asyncio.FIRST_COMPLETED)
+        has_filled = watching.done()
+    finally:
+        watching.cancel()
+        working.cancel()
+        await asyncio.gather(watching, working, return_exceptions=True)
+    if has_filled:
+        watching.result()
+    require_room(folder)
+    try:
+        return working.result()
+    except OSError as error:
+        if error.errno not in _TROUBLES:
+            raise
+        raise MachineError(
+            _TROUBLES[error.errno], f"{error.strerror}: {error.filename or folder}."
+        ) from error
 
 
 def disk_bytes(folder: Path) -> int:

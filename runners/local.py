@@ -3,7 +3,6 @@
 import asyncio
 import signal
 import sys
-import tempfile
 from collections.abc import Callable, Coroutine
 from contextlib import ExitStack
 from functools import partial
@@ -15,7 +14,7 @@ from domain.common.errors import UserError
 from domain.jobs.job import Job, Subject
 from domain.jobs.kinds import BuildProfile, Side
 from domain.jobs.plan import Plan
-from domain.results.failure import Failure, FailureKind
+from domain.results.failure import Failure, FailureKind, MachineError, Trouble
 from domain.results.observations import RunResult, Stage
 from domain.results.steps import FixResult, SweepResult
 from runners.builds.build import Build, Builds
@@ -23,7 +22,8 @@ from runners.builds.host import Host
 from runners.cases.library import Library
 from runners.devices import Device
 from runners.execution import Execution, MakeBuilds, RunOptions, failed_stage
-from runners.launcher import Launcher
+from runners.launcher import Launcher, job_folder
+from runners.limits import while_machine_is_well
 from runners.protocol import Progress
 from runners.sources import Sources, archive
 
@@ -33,6 +33,11 @@ TERMINAL_PROGRESS_SECONDS = 1
 LOGGED_PROGRESS_SECONDS = 15
 
 NOTHING_TO_RUN = Failure("This change reaches no API or test to run.", FailureKind.NOTHING_TO_RUN)
+MACHINES_FAULT = "There is no result, through this machine's fault and not the code's."
+_REMEDIES: dict[Trouble | None, str] = {
+    Trouble.DISK_FULL: "Free some room there, or move TMPDIR or OPWARDEN_CACHE_DIR to another disk.",
+    Trouble.KILLED: "Memory may have run out. Close other programs or use fewer cores (taskset), and try again.",
+}
 
 
 def run_here(
@@ -99,7 +104,7 @@ def with_progress(work: Callable[[Path, Progress], Coroutine[None, None, T]], if
 
     async def run(folder: Path) -> T:
         progress = Progress()
-        running = asyncio.create_task(work(folder, progress))
+        running = asyncio.create_task(while_machine_is_well(work(folder, progress), folder))
         for stop in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(stop, running.cancel)
         await _show(progress, running)
@@ -107,8 +112,13 @@ def with_progress(work: Callable[[Path, Progress], Coroutine[None, None, T]], if
             raise UserError(f"Stopped. {if_stopped}".strip())
         return running.result()
 
-    with tempfile.TemporaryDirectory(prefix="opwarden-run-") as name:
-        return asyncio.run(run(Path(name)))
+    try:
+        with job_folder(None) as folder:
+            return asyncio.run(run(folder))
+    except MachineError as error:
+        raise UserError(
+            f"{MACHINES_FAULT} {error} {_REMEDIES.get(error.failure.trouble, 'Try again.')}"
+        ) from None
 
 
 def _checks_cuda(plan: Plan, installed: Builds) -> bool:

@@ -22,7 +22,7 @@ LEASE_ROUTE = "/api/runner/leases"
 HEARTBEAT_ROUTE = "/api/runner/jobs/{job_id}/heartbeat"
 # GET a tar archive of the job's paths at `base` or `head`, or with `?whole`, of that whole tree.
 SOURCE_ROUTE = "/api/runner/jobs/{job_id}/source/{side}"
-# POST the stages, as `domain.results.codec` writes them: 204.
+# POST the stages, as `domain.results.codec` writes them: 204. A failure with a `trouble` gives the job back.
 RESULT_ROUTE = "/api/runner/jobs/{job_id}/result"
 # POST a Departure, on being told to stop: 204. Its job is offered again at once, and not when its lease ends.
 DEPARTURE_ROUTE = "/api/runner/departures"
@@ -39,12 +39,13 @@ class LeaseRequest(BaseModel):
     wait_seconds: float = 25
     builds: tuple[str, ...] = (BuildProfile.INSTALLED, BuildProfile.OVERLAY)  # The profiles that it can make.
     has_full_build: bool = False  # How version 1 offers the profile `full`.
+    trouble: str = ""  # Why it can take no job for now, such as a full disk.
 
     def can_run(self, job: Job) -> bool:
         return bool(self.builds_of(job))
 
     def builds_of(self, job: Job) -> list[BuildProfile]:
-        if self.version == FIRST_VERSION and not has_first_form(job):
+        if self.trouble or (self.version == FIRST_VERSION and not has_first_form(job)):
             return []
         offered = [*self.builds, BuildProfile.FULL] if self.has_full_build else self.builds
         return [each for each in job.builds_for(self.device != CPU, self.memory_bytes) if each in offered]

@@ -8,13 +8,14 @@ from functools import partial
 from pathlib import Path
 
 from domain.common.errors import UserError
+from runners.builds.cache import Cache
 from runners.builds.cuda.probe import probe
 from runners.builds.cuda.target import wheel_cuda
 from runners.builds.cuda.toolkit import INSTALL_CUDA, Toolkit, find_toolkit
 from runners.builds.host import Host
 from runners.builds.overlay.toolchain import extra_headers, program
 from runners.devices import Device, choose_device
-from runners.launcher import Launcher
+from runners.launcher import Launcher, job_folder
 from runners.settings import RunnerSettings
 
 SANDBOX_REMEDY = "Install bubblewrap and util-linux, and let this user make namespaces (docs/runners.md)."
@@ -41,6 +42,21 @@ def check_runner(settings: RunnerSettings | None = None) -> list[CheckResult]:
         _check_sandbox(settings),
         _checked("compiler", partial(_compiler, settings), overlay_remedy),
     ]
+
+
+def require_folders(settings: RunnerSettings) -> str:
+    """Raises `MachineError` unless a job would have its work folder and its cache, with room in both."""
+    with job_folder(settings.work_dir), Cache(settings):
+        return "the work folder and the cache have room"
+
+
+def check_folders(settings: RunnerSettings) -> CheckResult:
+    """Not a condition of starting: a runner with a full disk waits for room."""
+    return _checked(
+        "disk",
+        partial(require_folders, settings),
+        "Make room, or move OPWARDEN_WORK_DIR and OPWARDEN_CACHE_DIR.",
+    )
 
 
 def check_cuda(settings: RunnerSettings) -> list[CheckResult]:

@@ -13,6 +13,7 @@ from domain.changes.change import Change
 from domain.common.errors import UserError
 from domain.jobs.job import Job
 from domain.jobs.kinds import Side
+from domain.results.failure import MachineError, Trouble
 
 MAX_SOURCE_GIGABYTES = 2
 
@@ -55,6 +56,8 @@ def unpack(archive: Path, folder: Path) -> None:
             # Not `extractall`: its `filter` came in Python 3.11.4, and Debian 12 has 3.11.2.
             for member in _plain_files(tar):
                 _extract(tar, member, folder.resolve())
+    except tarfile.ReadError as error:  # git wrote it, so no PR can have spoilt it.
+        raise MachineError(Trouble.NO_SOURCES, f"The archive of the sources is damaged: {error}") from error
     except tarfile.TarError as error:
         raise UserError(f"The PR's sources could not be unpacked: {error}") from error
 

@@ -1,89 +1,79 @@
-"""Durable tasks, on DBOS. No other module knows the engine.
+"""Runs durable tasks, on DBOS. Only this module and `queues` know that.
 
-There is one workflow, with no steps, and it never changes: an unfinished task then resumes in any later
+A task is a workflow with no steps, which never changes: an unfinished task then resumes in any later
 version. In return a task may run more than once, so it reads the present state before it acts.
 Payloads are stored as plain JSON, so they hold no secret.
 """
 
 import asyncio
-import contextvars
 import logging
+import random
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
-from dataclasses import asdict, dataclass, replace
-from datetime import datetime
-from enum import StrEnum
+from dataclasses import asdict, replace
+from datetime import datetime, timedelta
 from functools import partial
-from typing import Any, TypeVar
-from uuid import uuid4
+from typing import Any
+from uuid import NAMESPACE_OID, uuid5
 
-from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
+from dbos import DBOS, DBOSPortableJSONSerializer
 
-from services import fence, replica
-from services.database import replicas
+from services import fence, replica, waiting
 from services.database.connection import Database
+from services.queues import Backlog, Payload, Queue, Queues, Task
 from services.storage import StorageError
+from services.waiting import Wait
 
 log = logging.getLogger(__name__)
 
 # By default DBOS derives this from the code, and strands the work of every other version.
 APPLICATION_VERSION = "1"
-# The first wait outlasts GitHub's own 10 s limit, so a write of unknown outcome has landed or failed.
 RETRY_SECONDS: tuple[float, ...] = (15, 60, 240)
-POSTPONE_SECONDS = 900
-MAX_POSTPONEMENTS = 72
-MAX_STARTS = 10  # A task that this many processes have died on may be what kills them.
-POLL_SECONDS = 1  # This process wakes its queues itself, so polling only finds the tasks of another.
-STORE_SECONDS = 8  # GitHub waits 10 s for the answer to a delivery.
+# After those, one attempt at a time. More often, 200 failing PRs would use up GitHub's hourly requests.
+POSTPONE_SECONDS: tuple[float, ...] = (900, 1800, *[3600] * 70)
+SPREAD = 0.25  # Tasks that wait for the same thing wake over this share of their wait, and not all at once.
+LANE_POLL_SECONDS = 0.05
 DRAIN_SECONDS = 20
-TASKS_AT_ONCE = 16
 TICK = "tick"
-TICK_SECONDS = 300
-FORGET_AT_ONCE = 500
+TICK_SCHEDULE = "*/5 * * * *"
 
-Payload = dict[str, Any]
 Handler = Callable[[str, Payload], Awaitable[None]]
-# Told of a task's last error. If it raises in turn, the task starts afresh later.
+# Told of a task's last error. If it raises in turn, the task is postponed.
 GiveUp = Callable[[str, Payload, Exception], Awaitable[None]]
-Result = TypeVar("Result")
-
-
-class Queue(StrEnum):
-    QUICK = "quick"  # What must not wait behind a review.
-    WORK = "work"
-
-
-@dataclass(frozen=True)
-class _Task:
-    kind: str
-    payload: Payload
-    lane: str
-    queue: str
-    postponements: int = 0
-    is_fatal: bool = False
+Later = tuple[Task, float]  # What to run again, and in how many seconds.
 
 
 class Engine:
-    """One to a process. Tasks that share a queue and a lane run one at a time, in no fixed order."""
+    """One to a process. Tasks that share a lane run one at a time, in no fixed order.
+
+    A task that has to wait ends, and is stored again with a delay. It then holds neither a worker nor its lane.
+    """
 
     current: "Engine"
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._queues = Queues(database, _workflow)
         self.replica = replica.Replica(database)
-        # Writers that contend for SQLite's lock sleep far longer than they would queue.
-        self._enqueuers = asyncio.Semaphore(1 if database.is_sqlite else 8)
         self._stopping = asyncio.Event()
         self._chores: list[asyncio.Task[None]] = []
         self._running: set[asyncio.Task[Any]] = set()
         self._unrecorded: set[str] = set()
         self._was_cut_short = False
+        self._ticks_since: float | None = None
 
     @property
     def trouble(self) -> str | None:
         return self.replica.trouble
+
+    @property
+    def ticking_for(self) -> timedelta:
+        """For how long ticks have been due without a break, as far as this process knows."""
+        if self._ticks_since is None:
+            return timedelta()
+        return min(self.replica.steady_for, timedelta(seconds=time.monotonic() - self._ticks_since))
 
     @asynccontextmanager
     async def running(self, handler: Handler, give_up: GiveUp) -> AsyncIterator[None]:
@@ -108,40 +98,50 @@ class Engine:
             finally:
                 await self._stop()
 
-    def start_ticking(self) -> None:
+    async def start_ticking(self) -> None:
         """Have the handler given a `TICK` task now, and then on a schedule. Missed ticks are not made up."""
-        self._chores.append(asyncio.create_task(self._keep_ticking()))
+        tick = Task(TICK, {}, lane=TICK, queue=Queue.QUICK.value)
+        await DBOS.apply_schedules_async(
+            [
+                {
+                    "schedule_name": TICK,
+                    "workflow_fn": _scheduled_workflow,
+                    "schedule": TICK_SCHEDULE,
+                    "context": {name: value for name, value in asdict(tick).items() if name != "since"},
+                    "queue_name": tick.queue,
+                    "queue_partition_key": tick.lane,
+                }
+            ]
+        )
+        self._ticks_since = time.monotonic()
+        with suppress(StorageError):  # The heartbeat reports it.
+            await self._store(tick, once=None)
 
     async def enqueue(
-        self, kind: str, payload: Payload, lane: str, queue: Queue = Queue.WORK, once: str | None = None
+        self, kind: str, payload: Payload, lane: str, queue: str = Queue.WORK, once: str | None = None
     ) -> None:
         """The task is stored when this returns. A second task with the same `once` is dropped."""
-        await self._store(_Task(kind, payload, lane, queue.value), once)
+        await self._store(Task(kind, payload, lane, str(queue)), once)
 
-    async def count_unfinished_tasks(self) -> int:
-        return len(await _ids(status=["PENDING", "ENQUEUED"]))
+    async def backlog(self) -> Backlog:
+        return await self._queues.backlog()
 
     async def forget_tasks(self, ended_before: datetime) -> None:
         """Their `once` can then be used again."""
-        while ids := await _ids(completed_before=ended_before.isoformat(), limit=FORGET_AT_ONCE):
-            await _apart(DBOS.delete_workflows_async(ids))
+        await self._queues.forget(ended_before)
 
     async def _start(self) -> None:
         await self.replica.join()
         self._chores.append(asyncio.create_task(self.replica.keep_beating()))
         DBOS.launch()
         for queue in Queue:
-            await DBOS.register_queue_async(
-                queue.value,
-                partition_concurrency=1,
-                worker_concurrency=TASKS_AT_ONCE,
-                polling_interval_sec=POLL_SECONDS,
-            )
+            await self._queues.register(queue.value)
         self._chores.append(asyncio.create_task(self._keep_lanes_free()))
 
     async def _stop(self) -> None:
         """Takes no more tasks, and gives those in hand time to end."""
         self._stopping.set()
+        self._queues.is_open = False
         destroy = partial(DBOS.destroy, workflow_completion_timeout_sec=2 * DRAIN_SECONDS)
         destroyed = asyncio.get_running_loop().run_in_executor(None, destroy)
         with suppress(TimeoutError):
@@ -158,46 +158,16 @@ class Engine:
             with suppress(StorageError):
                 await self.replica.leave()
 
-    async def _store(self, task: _Task, once: str | None, delay: float | None = None) -> None:
-        async def store() -> None:
-            try:
-                options = SetEnqueueOptions(queue_partition_key=task.lane, delay_seconds=delay)
-                with SetWorkflowID(once or str(uuid4())), options, self._database.explaining():
-                    await DBOS.enqueue_workflow_async(task.queue, _workflow, asdict(task))
-            finally:
-                self._enqueuers.release()
-
+    async def _store(self, task: Task, once: str | None, delay: float = 0) -> None:
         if self.trouble:
             raise StorageError(self.trouble)
-        try:
-            async with asyncio.timeout(STORE_SECONDS):
-                await self._enqueuers.acquire()
-                # DBOS waits out an outage on a thread that cannot be stopped, so that keeps its place.
-                await asyncio.shield(_apart(store()))
-        except TimeoutError:
-            raise StorageError(f"The database has not stored a task in {STORE_SECONDS} s.") from None
-        self._wake()
-
-    def _wake(self) -> None:
-        """While tasks queue up to be stored, work waits for the next poll: GitHub is kept waiting for those."""
-        if not self._stopping.is_set() and not self._enqueuers.locked():
-            for queue in Queue:
-                DBOS.wake_queue(queue.value)
-
-    async def _keep_ticking(self) -> None:
-        once = None
-        while True:
-            with suppress(StorageError):  # The heartbeat reports it.
-                await self.enqueue(TICK, {}, lane=TICK, once=once)
-            slot = int(time.time() // TICK_SECONDS) + 1
-            once = f"{TICK}:{slot}"  # The same on every replica.
-            await asyncio.sleep(slot * TICK_SECONDS - time.time())
+        await self._queues.store(task, once, delay)
 
     async def _keep_lanes_free(self) -> None:
         while not self._stopping.is_set():
             try:
                 await self.replica.wait_until_trusted()
-                await self._take_over()
+                await self._queues.take_over()
                 if unrecorded := list(self._unrecorded):
                     await DBOS.cancel_workflows_async(unrecorded)
                     self._unrecorded.difference_update(unrecorded)
@@ -205,74 +175,82 @@ class Engine:
                 log.warning("Could not look for stranded tasks: %s", error)
             await asyncio.sleep(replica.BEAT_SECONDS)
 
-    async def _take_over(self) -> None:
-        # In this order, since a replica joins before it takes a task.
-        started = await DBOS.list_workflows_async(status="PENDING", load_output=False)
-        alive = await replicas.ids(self._database)
-        stranded = [workflow for workflow in started if workflow.executor_id not in alive]
-        for workflow in stranded:
-            if workflow.input and (workflow.recovery_attempts or 0) >= MAX_STARTS:
-                task = replace(_Task(**workflow.input["args"][0]), is_fatal=True)
-                await self._store(task, once=f"fatal:{workflow.workflow_id}")
-                await DBOS.cancel_workflow_async(workflow.workflow_id)
-        if stranded:
-            await DBOS.recover_workflows_async(list({workflow.executor_id or "" for workflow in stranded}))
-            log.info("Took over %d unfinished tasks", len(stranded))
-            self._wake()
-
-    async def run(self, id: str, task: _Task) -> None:
+    async def run(self, id: str, task: Task) -> None:
         if self._stopping.is_set():
             raise asyncio.CancelledError
         running = asyncio.current_task()
         assert running
         self._running.add(running)
-        running.add_done_callback(partial(self._note_end, id))
+        running.add_done_callback(partial(self._note_end, id, task.queue))
         fence.permit.set(self.replica.wait_until_trusted)
-        error = (
-            RuntimeError("The process died on it again and again.")
-            if task.is_fatal
-            else await self._try(task)
-        )
-        if error is None:
-            return
-        log.error("A %s task has failed", task.kind, exc_info=error)
-        error = await self._attempt(partial(self._give_up, task.kind, task.payload, error))
-        if error and task.postponements < MAX_POSTPONEMENTS:
-            log.warning("The %s task starts afresh in %s s: %r", task.kind, POSTPONE_SECONDS, error)
-            later = replace(task, postponements=task.postponements + 1)
-            await self._attempt(partial(self._store, later, f"{id}+", POSTPONE_SECONDS))
+        waiting.is_urgent.set(task.queue in (Queue.QUICK, Queue.URGENT))
+        while True:
+            try:
+                if later := await self._attempt(task):
+                    await self._store(later[0], str(uuid5(NAMESPACE_OID, id)), later[1])
+                return
+            except StorageError as error:  # With no database, there is no queue to wait in.
+                log.warning("%s The task runs again in %s s.", error, RETRY_SECONDS[0])
+                await self._rest(RETRY_SECONDS[0])
 
-    def _note_end(self, id: str, ended: asyncio.Task[Any]) -> None:
+    def _note_end(self, id: str, queue: str, ended: asyncio.Task[Any]) -> None:
         """The lane is free only once DBOS has stored the outcome, which on a full disk it tries just once."""
         self._running.discard(ended)
         if ended.cancelled():
             self._was_cut_short = True
         elif ended.exception():
             self._unrecorded.add(id)
-        self._wake()
+        self._queues.wake(queue)
 
-    async def _try(self, task: _Task) -> Exception | None:
-        """The last error, unless an attempt worked. The task keeps its lane while it waits."""
-        handle = partial(self._handler, task.kind, task.payload)
-        for delay in RETRY_SECONDS:
-            if not (error := await self._attempt(handle)):
-                return None
-            log.warning("A %s task failed, and runs again in %s s", task.kind, delay, exc_info=error)
-            await self._rest(delay)
-        if error := await self._attempt(handle):
-            await self._rest(RETRY_SECONDS[0])
-        return error
-
-    async def _attempt(self, act: Callable[[], Awaitable[None]]) -> Exception | None:
-        while True:
+    async def _attempt(self, task: Task) -> Later | None:
+        try:
+            await self._enter_lane(task)
+            if task.is_fatal:
+                return await self._fail(task, RuntimeError("The process died on it again and again."))
             try:
-                await act()
-                return None
-            except StorageError as error:
-                log.warning("%s The task runs again in %s s.", error, RETRY_SECONDS[0])
+                await self._handler(task.kind, task.payload)
+            except (Wait, StorageError):
+                raise
             except Exception as error:
-                return error
-            await self._rest(RETRY_SECONDS[0])
+                return await self._fail(task, error)
+            if task.queue != Queue.QUICK:
+                await self._queues.hasten_repeats(task)
+        except Wait as wait:
+            seconds = wait.seconds * random.uniform(1, 1 + SPREAD)
+            log.info("A %s task waits for %.0f s. %s", task.kind, seconds, wait.reason)
+            return task, seconds
+        return None
+
+    async def _enter_lane(self, task: Task) -> None:
+        """Of two tasks that wait for each other, the one that is not urgent gives way."""
+        patience = waiting.SHORT_WAIT_SECONDS * (1 if task.queue == Queue.URGENT else 0.2)
+        deadline = time.monotonic() + patience
+        while task.queue != Queue.QUICK and await self._queues.is_lane_taken(task):
+            if time.monotonic() > deadline:
+                raise Wait("Another task is at work on the same PR.", 1)
+            await asyncio.sleep(LANE_POLL_SECONDS)
+
+    async def _fail(self, task: Task, error: Exception) -> Later | None:
+        if task.failures < len(RETRY_SECONDS) and not task.is_fatal:
+            seconds = RETRY_SECONDS[task.failures]
+            log.warning("A %s task failed, and runs again in %s s", task.kind, seconds, exc_info=error)
+            return replace(task, failures=task.failures + 1), seconds
+        log.log(
+            logging.WARNING if task.postponements else logging.ERROR,
+            "A %s task has failed",
+            task.kind,
+            exc_info=error,
+        )
+        try:
+            await self._give_up(task.kind, task.payload, error)
+        except (Wait, StorageError):
+            raise
+        except Exception as reason:
+            if task.postponements < len(POSTPONE_SECONDS):
+                seconds = POSTPONE_SECONDS[task.postponements]
+                log.warning("The %s task is postponed for %s s: %r", task.kind, seconds, reason)
+                return replace(task, postponements=task.postponements + 1), seconds
+        return None
 
     async def _rest(self, seconds: float) -> None:
         """A task that only waits does not hold up a stop."""
@@ -282,17 +260,13 @@ class Engine:
             raise asyncio.CancelledError
 
 
-def _apart(call: Coroutine[Any, Any, Result]) -> asyncio.Task[Result]:
-    """DBOS knows a workflow by its context, and would record the call as a step that has to recur."""
-    return asyncio.create_task(call, context=contextvars.Context())
-
-
-async def _ids(**filters: Any) -> list[str]:
-    found = await _apart(DBOS.list_workflows_async(load_input=False, load_output=False, **filters))
-    return [workflow.workflow_id for workflow in found]
-
-
 @DBOS.workflow(name="task")
-async def _workflow(task: dict[str, Any]) -> None:
+async def _workflow(task: Payload) -> None:
     assert DBOS.workflow_id
-    await Engine.current.run(DBOS.workflow_id, _Task(**task))
+    await Engine.current.run(DBOS.workflow_id, Task(**task))
+
+
+@DBOS.workflow(name="scheduled-task")
+async def _scheduled_workflow(due_at: datetime, task: Payload) -> None:
+    assert DBOS.workflow_id
+    await Engine.current.run(DBOS.workflow_id, Task(**task))

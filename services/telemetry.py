@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from prometheus_client import Counter, Histogram
 from structlog import contextvars
 
+from services.waiting import Wait
+
 log = logging.getLogger(__name__)
 
 GITHUB_REQUESTS = Counter("opwarden_github_requests", "Answers from GitHub's API.", ["method", "status"])
@@ -29,6 +31,9 @@ def task(kind: str, origin: Mapping[str, str]) -> Iterator[None]:
     try:
         yield
         outcome = "done"
+    except Wait:
+        outcome = "waits"
+        raise
     finally:
         seconds = time.monotonic() - started
         TASK_SECONDS.labels(kind, outcome).observe(seconds)

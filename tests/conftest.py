@@ -1,9 +1,13 @@
+import gc
+
 import pytest
 from hypothesis import settings
 
+from bot.cli import ALLOCATIONS_BETWEEN_COLLECTIONS
 from runners.builds.cuda.toolkit import BESIDE_OPWARDEN
 from tests.support.programs import required
 
+gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)  # As the program does.
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=200)
 settings.load_profile("seeded")
 

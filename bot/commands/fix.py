@@ -6,16 +6,16 @@ from typing import Annotated, Literal
 
 import typer
 
-from bot.local_change import BaseOption, RepoOption, local_change
+from bot.local_change import BaseOption, RepoOption, TitleOption, local_change
 from domain.common.errors import UserError
 from domain.common.wording import Language
 
 
 def command(
-    more_apis: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", hidden=True)] = None,
+    more_apis: Annotated[list[str] | None, typer.Argument(hidden=True)] = None,
     repo: RepoOption = None,
     base: BaseOption = None,
-    title: Annotated[str, typer.Option(help="The PR's title, which names its campaign.")] = "",
+    title: TitleOption = "",
     api: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME...", help="Mend these APIs.", show_default="the change's"),
@@ -38,8 +38,9 @@ def command(
 
     Exits 0 if nothing is left failing, 1 if something is, and 2 if it could not tell.
     """
-    from bot.fix_output import exit_status, print_fix
+    from bot.fix_output import exit_status, print_fix, print_what_remains
     from handlers.fix_planning import fix_without_run, plan_fix
+    from handlers.reviewing import review_change
     from runners.builds.host import Host
     from runners.cases.library import Library
     from runners.local import fix_here
@@ -64,4 +65,7 @@ def command(
         if write and result.patch:
             change.head.repository.git("apply", stdin=result.patch.encode())
     print_fix(result, format, lang, is_written=write)
+    if write and result.patch and format == "text":
+        with local_change(repo, base, None, title) as patched:
+            print_what_remains(review_change(patched), lang)
     raise typer.Exit(exit_status(result))

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bot.local_change import BaseOption, HeadOption, RepoOption, local_change
+from bot.local_change import BaseOption, HeadOption, RepoOption, TitleOption, local_change
 from domain.changes.title import language_of_pull
 from domain.common.errors import UserError
 from domain.common.wording import Language
@@ -24,7 +24,7 @@ def command(
     repo: RepoOption = None,
     base: BaseOption = None,
     head: HeadOption = None,
-    title: Annotated[str, typer.Option(help="The PR's title, which names its campaign.")] = "",
+    title: TitleOption = "",
     body_file: Annotated[Path | None, typer.Option(metavar="FILE", help="The PR's description.")] = None,
     format: Annotated[
         Format, typer.Option(case_sensitive=False, help="`github` gives workflow annotations.")
@@ -52,6 +52,8 @@ def command(
     language = lang or language_of_pull(change.title, change.body)
     match format:
         case Format.TEXT:
+            if change.title:
+                print(review_output.campaign_line(review.campaign).render(language))
             review_output.print_text(review, language)
         case Format.JSON:
             print(review_output.as_json(review, language))

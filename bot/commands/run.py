@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from bot.local_change import BaseOption, HeadOption, RepoOption, local_change
+from bot.local_change import BaseOption, HeadOption, RepoOption, TitleOption, local_change
 from domain.common.errors import UserError
 from domain.common.wording import Language
 
@@ -15,11 +15,11 @@ Limit = int | None
 
 
 def command(
-    more_apis: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", hidden=True)] = None,
+    more_apis: Annotated[list[str] | None, typer.Argument(hidden=True)] = None,
     repo: RepoOption = None,
     base: BaseOption = None,
     head: HeadOption = None,
-    title: Annotated[str, typer.Option(help="The PR's title, which names its campaign.")] = "",
+    title: TitleOption = "",
     api: Annotated[list[str] | None, typer.Option(metavar="NAME...", help="Run these APIs.")] = None,
     cases: Annotated[Path | None, typer.Option(metavar="FILE", help="Run these config lines.")] = None,
     python: Annotated[
@@ -32,31 +32,37 @@ def command(
     build: Annotated[
         Literal["installed", "overlay"],
         typer.Option(
-            help="Test the interpreter's Paddle as it is, or with the changed files compiled on top."
+            help="`installed` tests that Paddle as it is. `overlay` compiles your change onto it first."
         ),
     ] = "installed",
     suite: Annotated[
         Literal["zero-size", "big-tensor", "optest", "accuracy"] | None,
-        typer.Option(show_default="zero-size, or big-tensor if all the given lines are big"),
+        typer.Option(
+            help="By default that of the title's campaign, or big-tensor for big lines, or zero-size."
+        ),
     ] = None,
     harness: Annotated[
         Literal["builtin", "paddleapitest"],
         typer.Option(help="paddleapitest compares with torch, through the checkout in --configs."),
     ] = "builtin",
-    engine: Annotated[str | None, typer.Option(help="PaddleAPITest's, such as engineV2.py.")] = None,
+    engine: Annotated[
+        str | None, typer.Option(metavar="FILE", help="PaddleAPITest's, such as engineV2.py.")
+    ] = None,
     configs: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="A PaddleAPITest checkout, or a folder of config lists."),
     ] = None,
-    device: Annotated[str, typer.Option(help="auto, cpu or gpu:N.")] = "auto",
-    max_cases: Annotated[Limit, typer.Option(min=1, help="The budget of cases.")] = None,
-    max_seconds: Annotated[Limit, typer.Option(min=1, help="The budget of time.")] = None,
-    case_seconds: Annotated[Limit, typer.Option(min=1, help="When one case counts as hung.")] = None,
+    device: Annotated[str, typer.Option(metavar="NAME", help="auto, cpu or gpu:N.")] = "auto",
+    max_cases: Annotated[Limit, typer.Option(min=1, metavar="N", help="The budget of cases.")] = None,
+    max_seconds: Annotated[Limit, typer.Option(min=1, metavar="N", help="The budget of time.")] = None,
+    case_seconds: Annotated[
+        Limit, typer.Option(min=1, metavar="N", help="When one case counts as hung.")
+    ] = None,
     format: Annotated[Literal["text", "json", "markdown"], typer.Option()] = "text",
     lang: Annotated[Language, typer.Option(case_sensitive=False)] = Language.EN,
 ) -> None:
     """Run a change's ops, some APIs or some config lines on real Paddle. Exits as `review` does."""
-    from bot.local_run import run_and_review
+    from bot.local_run import campaign_suite, edits_paddle, run_and_review
     from domain.jobs.kinds import BuildProfile, Harness, Suite
     from runners.builds.build import Builds, installed
     from runners.builds.host import Host
@@ -94,12 +100,17 @@ def command(
         if change:
             from handlers.reviewing import ops_of
 
+            if not (suite or lines):
+                chosen = campaign_suite(change, are_apis_named=bool(names)) or chosen
             plan = plan_for(change, ops_of(change), chosen, names)
         else:
             plan = plan_for_apis(names, chosen, options.library)
         plan = within(with_lines(plan, lines), max_cases, max_seconds, case_seconds)
         review, run = run_and_review(change, plan, builds, options, profile)
-    from bot.run_output import print_run
+        is_uncompiled = bool(change and not (is_overlay or base_python) and edits_paddle(change))
+    from bot.run_output import print_run, warn_of_installed
 
     print_run(review, run, format, lang)
+    if is_uncompiled and any(stage.has_run for stage in run.stages):
+        warn_of_installed(python, lang)
     raise typer.Exit(review.conclusion.exit_status)

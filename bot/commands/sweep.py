@@ -11,7 +11,7 @@ from domain.common.wording import Language
 
 
 def command(
-    more_apis: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", hidden=True)] = None,
+    more_apis: Annotated[list[str] | None, typer.Argument(hidden=True)] = None,
     python: Annotated[
         str,
         typer.Option(
@@ -27,7 +27,9 @@ def command(
         typer.Option(metavar="DIR", help="A PaddleAPITest checkout, or a folder of config lists."),
     ] = None,
     api: Annotated[list[str] | None, typer.Option(metavar="NAME...", help="Sweep only these APIs.")] = None,
-    case_seconds: Annotated[int | None, typer.Option(min=1, help="When one case counts as hung.")] = None,
+    case_seconds: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="When one case counts as hung.")
+    ] = None,
     format: Annotated[Literal["text", "json", "markdown"], typer.Option()] = "text",
     lang: Annotated[Language, typer.Option(case_sensitive=False)] = Language.EN,
 ) -> None:

@@ -15,7 +15,7 @@ from domain.results.cases import CaseResult
 from domain.results.observations import RunResult
 from domain.results.sweeps import shared_causes
 from handlers import sweep_report
-from handlers.context import Bot, effective_config, halting_problem
+from handlers.context import Bot, config_problems, effective_config, halting_problem
 from handlers.evidence import run_section
 from handlers.fix_report import fix_outcome
 from handlers.markdown import paragraphs
@@ -70,7 +70,11 @@ class Dashboard:
             request,
             "pulls.html",
             repositories=repositories,
-            halted={row.name: problem for row in installed if (problem := halting_problem(row))},
+            mistakes=[
+                (row.name, problem, halting_problem(row) is not None)
+                for row in installed
+                for problem in config_problems(row)[:1]
+            ],
             campaigns=campaigns,
             choice=choice,
             counts=await overview.count_by_turn(database, replace(choice.filter, turns=())),
@@ -105,7 +109,7 @@ class Dashboard:
             live=await overview.live_jobs(self.bot.database),
             ended=await overview.ended_jobs(self.bot.database, RECENT_RUNS),
             fleet=await read_fleet(self.bot),
-            tasks=await self.bot.engine.count_unfinished_tasks(),
+            backlog=await self.bot.engine.backlog(),
         )
 
     async def runners(self, request: web.Request) -> web.Response:

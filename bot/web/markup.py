@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
-_OWN_TAG = re.compile(r"&lt;(/?(?:details|summary|sub|br))&gt;")
+_OWN_TAG = re.compile(r"&lt;(/?(?:details|summary|sub|br|code))&gt;")
 
 
 def _raw_html(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:

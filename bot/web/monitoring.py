@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 from aiohttp import web
@@ -22,13 +23,17 @@ from bot.web.access import Access
 from bot.web.common import refusal
 from handlers.context import Bot
 from handlers.runs.leases import LEASE_TIME
-from services.database import overview
+from handlers.runs.waiting import read_fleet
+from services.database import bookmarks, overview
 from services.database.tables import FindingState, JobState
+from services.engine import TICK
 from services.storage import StorageError
 
 log = logging.getLogger(__name__)
 
 DATABASE_SECONDS = 3
+STALLED_AFTER = timedelta(minutes=20)  # Four ticks.
+BEHIND_AFTER = timedelta(minutes=15)
 HTTP_SECONDS = Histogram(
     "opwarden_http_seconds",
     "Answers to HTTP requests, and how long they took.",
@@ -75,9 +80,21 @@ class Monitoring:
         return [web.get("/healthz", self.health), web.get("/metrics", self.metrics)]
 
     async def health(self, request: web.Request) -> web.Response:
-        if await self._reaches_database():
-            return web.json_response({"status": "ok"})
-        return web.json_response({"status": "database-unreachable"}, status=503)
+        if not await self._reaches_database():
+            return web.json_response({"status": "database-unreachable"}, status=503)
+        oldest, tick = (await self.bot.engine.backlog()).oldest, await self._since_last_tick()
+        is_stalled = self.bot.engine.ticking_for > STALLED_AFTER and (tick is None or tick > STALLED_AFTER)
+        # A replica that is only behind still takes deliveries, and a restart would not help it.
+        status = "stalled" if is_stalled else "behind" if oldest > BEHIND_AFTER else "ok"
+        ages = {
+            "oldest_task_seconds": round(oldest.total_seconds()),
+            "last_tick_seconds": None if tick is None else round(tick.total_seconds()),
+        }
+        return web.json_response({"status": status, **ages}, status=503 if is_stalled else 200)
+
+    async def _since_last_tick(self) -> timedelta | None:
+        at = await bookmarks.read(self.bot.database, TICK)
+        return self.bot.now() - at if at else None
 
     async def metrics(self, request: web.Request) -> web.Response:
         # What all replicas share is read for each request. What this process has counted is in REGISTRY.
@@ -111,12 +128,30 @@ class Monitoring:
         named("findings", "Errors and warnings on record.", "repository", counts.findings, FindingState)
         named("runs", "Runs on record.", "repository", counts.jobs, JobState)
         named("runners_online", "Runners heard from lately.", "runner", online)
+        fleet = await read_fleet(self.bot)
+        unfit = {(row.name,): online[row.name,] and fleet.is_unfit(row) for row in runners}
+        named("runners_unfit", "Of those, runners that take no job until they are mended.", "runner", unfit)
         waited = (now - (counts.oldest_queued_at or now)).total_seconds()
         _gauge(registry, "oldest_queued_run_seconds", "The age of the oldest queued run.", [], {(): waited})
-        tasks = await self.bot.engine.count_unfinished_tasks()
+        backlog = await self.bot.engine.backlog()
         _gauge(
-            registry, "unfinished_tasks", "Deliveries, reviews and other tasks not yet done.", [], {(): tasks}
+            registry,
+            "unfinished_tasks",
+            "Deliveries, reviews and other tasks not yet done.",
+            [],
+            {(): backlog.tasks},
         )
+        _gauge(
+            registry,
+            "oldest_task_seconds",
+            "The age of the oldest of those.",
+            [],
+            {(): backlog.oldest.total_seconds()},
+        )
+        if (tick := await self._since_last_tick()) is not None:
+            _gauge(
+                registry, "last_tick_seconds", "Since the schedule last ran.", [], {(): tick.total_seconds()}
+            )
 
     async def _reaches_database(self) -> bool:
         if self.bot.engine.trouble:  # Known already, and asking would only hold a thread.

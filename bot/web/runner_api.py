@@ -1,6 +1,7 @@
 """The routes of `runners.protocol`."""
 
 import asyncio
+import logging
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from aiohttp.typedefs import Handler
 from pydantic import ValidationError
 
 from bot.web.common import bearer_token, is_same_secret, read_body, refusal
+from domain.common.wording import MAX_QUOTED_CHARACTERS
 from domain.jobs.kinds import BuildProfile, Side
 from domain.results.codec import read_stages
 from handlers.context import Bot
@@ -19,6 +21,8 @@ from handlers.runs import leases
 from runners import protocol
 from services.database import runner_tokens
 from services.database.tables import JobRow
+from services.mirror import GitError
+from services.waiting import Wait
 
 MAX_REQUEST_BYTES = 2**20
 MAX_NAME_CHARACTERS = 200
@@ -26,6 +30,8 @@ MAX_JOB_ID_DIGITS = 9
 CHUNK_BYTES = 2**20
 
 Body = TypeVar("Body")
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,6 +56,7 @@ class RunnerApi:
             raise refusal(web.HTTPBadRequest, "The runner's name, device or memory is not valid.")
         asked.name = await self._name_of(request, asked.name)
         asked.builds = tuple(build for build in BuildProfile if build in asked.builds)  # It is stored.
+        asked.trouble = asked.trouble[:MAX_QUOTED_CHARACTERS]
         # A job leased to a runner that has hung up would wait for its lease to end.
         lease = await leases.wait_for_job(self.bot, asked, is_listening=lambda: request.transport is not None)
         if lease:
@@ -65,9 +72,13 @@ class RunnerApi:
         if side not in list(Side):
             raise refusal(web.HTTPNotFound, "The side is base or head.")
         with tempfile.NamedTemporaryFile(prefix="opwarden-") as archive:
-            await leases.write_source(
-                self.bot, row, Side(side), Path(archive.name), is_whole="whole" in request.query
-            )
+            try:
+                await leases.write_source(
+                    self.bot, row, Side(side), Path(archive.name), is_whole="whole" in request.query
+                )
+            except (GitError, Wait) as error:
+                log.warning("The sources of run %s cannot be served. %s", row.id, error)
+                raise refusal(web.HTTPServiceUnavailable, "The bot cannot read the sources now.") from None
             response = web.StreamResponse(headers={"Content-Type": "application/x-tar"})
             await response.prepare(request)
             while chunk := await asyncio.to_thread(archive.read, CHUNK_BYTES):

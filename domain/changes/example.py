@@ -66,15 +66,15 @@ class Example:
     @contextmanager
     def change(self, conventions: Conventions | None = None) -> Iterator[Change]:
         with tempfile.TemporaryDirectory(prefix="opwarden-") as folder:
-            commit_history(Path(folder), *self.trees())
+            commit_history(Path(folder), *self.trees(), is_bare=True)
             with Repository(Path(folder)) as repository:
                 yield Change.between(
                     repository, "HEAD~", "HEAD", self.title, self.body, conventions, self.talk
                 )
 
 
-def commit_history(folder: Path, *trees: Mapping[str, str]) -> None:
-    """Make a repository with one commit for each tree, and check out the last. Empty files are left out."""
+def commit_history(folder: Path, *trees: Mapping[str, str], is_bare: bool = False) -> None:
+    """Make a repository with one commit for each tree, less its empty files. A bare one is quicker to make."""
     require_git()
     stream = bytearray()
     for number, tree in enumerate(trees):
@@ -84,8 +84,17 @@ def commit_history(folder: Path, *trees: Mapping[str, str]) -> None:
             if content := text.encode():
                 stream += f"M 644 inline {path}\ndata {len(content)}\n".encode() + content + b"\n"
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    for arguments in (["init", "--initial-branch=develop"], ["fast-import"], ["reset", "--hard"]):
+
+    def git(*arguments: str) -> None:
         subprocess.run(["git", *arguments, "--quiet"], cwd=folder, input=stream, env=environment, check=True)
+
+    if is_bare:
+        git("init", "--initial-branch=develop", "--bare", "--template=")
+        git("-c", "fastimport.unpackLimit=0", "fast-import")  # One pack, and not a file for each object.
+    else:
+        git("init", "--initial-branch=develop")
+        git("fast-import")
+        git("reset", "--hard")
 
 
 def _side(hunk: str, without: str) -> str:

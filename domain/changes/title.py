@@ -101,7 +101,7 @@ def _job(tag: str) -> str | None:
 
 
 def task_numbers(text: str) -> tuple[int, ...]:
-    """Of a list such as `1、3、12-14`."""
+    """The numbers in a list such as `1、3、12-14`."""
     tasks: list[int] = []
     for first, last in _TASK_RANGE.findall(text):
         span = range(int(first), int(last or first) + 1)

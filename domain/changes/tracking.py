@@ -22,7 +22,7 @@ _STRUCK_OUT = re.compile(r"~~.*?~~")
 
 
 class Status(IntEnum):
-    """They only move forward."""
+    """A task's stages, in the order in which it passes them."""
 
     UNCLAIMED = 0
     CLAIMED = 1

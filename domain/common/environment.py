@@ -85,4 +85,14 @@ def read_env(file: Path) -> dict[str, str]:
         if line.key and line.value is not None:
             is_literal = line.original.string.partition("=")[2].lstrip().startswith("'")
             values[line.key] = line.value if is_literal else _REFERENCE.sub(expanded, line.value)
+            unset = (each for each in _REFERENCE.finditer(line.value) if expanded(each) == each[0])
+            is_ours = line.key.upper().startswith(PREFIX) and not line.key.upper().endswith("_COMMAND")
+            # Left as typed, it would be a secret that anybody can guess, or a folder with that name.
+            if is_ours and not is_literal and (reference := next(unset, None)):
+                if reference[0] != line.value:
+                    raise UserError(
+                        f"In {file}, {line.key} refers to a variable that is not set. Set it, or put the value in "
+                        "single quotes to use it as it is."
+                    )
+                del values[line.key]
     return {name.upper(): value for name, value in values.items() if value}

@@ -108,7 +108,7 @@ def _holds_configs(edit: ListEdit) -> bool:
 
 @memoized
 def unread_lists(change: Change) -> list[str]:
-    """The lists that changed in a way that nobody knows."""
+    """The changed lists that cannot be read."""
     binary = [file.path for file in _lists(change) if not _is_text(change, file)]
     return sorted([*filter(is_config_list, change.unread), *binary])
 

@@ -48,7 +48,10 @@ def mends_torch_side(change: Change) -> bool:
 
 
 def added_api_branches(change: Change) -> Iterator[ApiBranch]:
-    """Each with the APIs for which the harness now has more branches of that effect than it had."""
+    """The harness's new branches for single APIs.
+
+    A branch is new for an API that now has more branches of that effect than it had.
+    """
     had: Counter[tuple[str, Effect]] = Counter()
     branches: list[ApiBranch] = []
     for file in change.files_like(*ENGINE_MODULES):
@@ -91,7 +94,7 @@ def _apis_leading_to(side: bool, test: ast.expr, names: set[str]) -> Iterator[st
 
 
 def _is_api(name: str) -> bool:
-    """Not a test for a whole family, such as `paddle.Tensor.` or a trailing `_`."""
+    """False for a prefix or suffix that matches a whole family, such as `paddle.Tensor.` or `_`."""
     return bool(name.strip("_")) and not name.endswith(".")
 
 

@@ -29,7 +29,7 @@ def compared_with_zero(operator: str, left: Node, right: Node) -> tuple[Node, bo
 
 
 def truth_of(function: Function, node: Node) -> Condition | None:
-    """Of a value that stands as a condition: a size, a pointer, a literal or a local variable."""
+    """What a size, a pointer, a literal or a local variable means when it is used as a condition."""
     node = syntax.bare(node)
     if _literal(node) in (*_ZEROS, "true", "1"):
         return Constant(_literal(node) not in _ZEROS)

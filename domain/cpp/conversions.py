@@ -69,7 +69,7 @@ class LoopMacro:
 
 @memoized
 def conversions_in(function: Function) -> list[Conversion]:
-    """In the order in which their values are complete."""
+    """Every initialisation, assignment and integer cast, in the order in which they are evaluated."""
     found = [
         Conversion(variable.declarator, plain_type(variable.type), values[0], variable)
         for variable in function.locals

@@ -54,7 +54,7 @@ class FunctionEdit:
 
 
 def edited_functions(change: Change, *folders: str) -> list[FunctionEdit]:
-    """Those that are written out, so that their nodes stand in the file as they are."""
+    """The edited functions in these folders, except those that a macro writes."""
     return [e for e in _edits(change) if e.file.path.startswith(folders) and not e.function.macro_line]
 
 
@@ -64,7 +64,7 @@ def edited_kernels(change: Change) -> list[FunctionEdit]:
 
 
 def infermeta_edits(change: Change) -> list[FunctionEdit]:
-    """Those of InferMeta functions proper, as opposed to their helpers and the SPMD rules beside them."""
+    """The edits of InferMeta functions, without their helpers and the SPMD rules beside them."""
     edits = edited_functions(change, INFERMETA)
     return [edit for edit in edits if any("MetaTensor" in output.type for output in edit.function.outputs)]
 

@@ -192,10 +192,6 @@ def excerpts_in(corpus: Corpus, path: str) -> Excerpts:
     return Excerpts(path, corpus.text(path))
 
 
-def functions_in_excerpt(path: str, source: str, name: str) -> list[Function]:
-    return Excerpts(path, source).named(name)
-
-
 def functions_of(path: str, source: str, first_row: int = 0) -> list[Function]:
     found = []
     pending = [(syntax.parse(source, first_row), "")]

@@ -45,7 +45,7 @@ _SHAPE_HELPERS = ("vectorize", "slice_ddim", "flatten_to_2d", "stride", "stride_
 
 
 class Origin(IntEnum):
-    """Of what is mixed in an expression, the later one counts."""
+    """Where an integer comes from. An expression that mixes several origins has the highest of them."""
 
     OTHER = 0
     COORDINATE = 1  # An index taken apart by division.
@@ -143,7 +143,7 @@ class Integers:
         return self._answers[node]
 
     def here(self, node: Node, depth: int = 0) -> Integer:
-        """Like `of`, and held to what the branches around it have tested."""
+        """Like `of`, but bounded by the conditions of the branches around the node."""
         value = self.of(node, depth)
         if value.is_bounded:
             return value

@@ -84,7 +84,10 @@ class SourceFile(Memoizing):
         return constants_in(function, self._constants)
 
     def longest_grid(self, kernel: Function) -> int:
-        """On x, over the launches in this file. A helper that sizes a grid is taken to cap it."""
+        """The most blocks on x that a launch in this file gives the kernel.
+
+        A helper that sizes a grid is assumed to cap it.
+        """
         lengths = (
             min((cap.blocks for cap in self.caps(launch) if cap.axis == "x"), default=INT_MAX)
             if launch.grid_helper is None

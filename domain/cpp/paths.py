@@ -179,7 +179,7 @@ class _Walker:
             )
 
     def _keep_turn(self, path: PathState) -> None:
-        """A branch counts as a guard once a path has come through it, for one that raises handles nothing."""
+        """Record the guard that this path came through. A branch that always raises is thus no guard."""
         if path.turn:
             self.found.turns.setdefault(path.turn, {})
 
@@ -275,7 +275,7 @@ class _Walker:
             yield _Outcome(replace(each.path, turn=path.turn), each.result, cause)
 
     def _call(self, call: Call, path: PathState, is_tested: bool = False) -> list[Exit]:
-        """How it returns, in this function's words."""
+        """The ways in which the call returns, with tensors under the caller's names."""
         callees = self._callees(call, path, is_tested)
         walks = {callee: self._walk_into(callee, call, path) for callee in callees}
         crashes = [(callee, crash) for callee, each in walks.items() for crash in each.crashes]
@@ -383,7 +383,7 @@ def _either_way(node: Node, path: PathState) -> list[_Outcome]:
 
 
 def _fewer(outcomes: list[_Outcome]) -> list[_Outcome]:
-    """A long condition can come out in exponentially many ways."""
+    """Joins outcomes when there are too many, since a long condition has exponentially many."""
     if len(outcomes) <= MAX_PATHS:
         return outcomes
     sides = ([each for each in outcomes if each.truth == truth] for truth in (True, False))

@@ -37,13 +37,13 @@ class Shortcut:
 
     @cached_property
     def exits(self) -> list[Exit]:
-        """None where it rejoins the ordinary work."""
+        """Where the shortcut returns. The list is empty if it rejoins the ordinary work."""
         return (
             [end for end in self.walk.exits if end.path.turn == self.turn] if self.guard.avoids_work else []
         )
 
     def stage_of(self, output: str) -> Stage:
-        """The least that an exit has done to it."""
+        """How far the output has got, on the exit that does least to it."""
         needing = (end.path for end in self.exits if output not in end.path.null)
         return min((path.content(output).stage for path in needing), default=Stage.WRITTEN)
 
@@ -52,7 +52,7 @@ class Shortcut:
 
     @cached_property
     def skipped_checks(self) -> list[Check]:
-        """Those that every ordinary call passes, and an early return does not."""
+        """The checks that every ordinary call passes, and that the early return skips."""
         ordinary = [end.path.checks for end in self.walk.exits if end.path.turn is None]
         early = [end.path.checks for end in self.exits if end.node]
         if not ordinary or not early:
@@ -84,6 +84,7 @@ class ShortcutEdit:
     old: Shortcut | None
     is_extra: bool  # The function has more shortcuts than it had. Otherwise a new one is a rewrite.
     is_first: bool  # The function had no early exit for empty tensors.
+    filled_before: Names  # The outputs that any of its shortcuts filled at base.
 
     def alters(self, output: str) -> bool:
         return self.old is None or not _treat_alike(self.new, self.old, output)
@@ -99,7 +100,9 @@ class ShortcutEdit:
 
     @property
     def adds_handling(self) -> bool:
-        return self.is_added or (self.old is not None and bool(self.new_fills))
+        if self.old is None:
+            return self.is_extra or not self.new.fills.keys() <= self.filled_before
+        return bool(self.new_fills)
 
 
 def compare_shortcuts(edit: FunctionEdit, at_base: Helpers, at_head: Helpers) -> list[ShortcutEdit]:
@@ -110,8 +113,11 @@ def compare_shortcuts(edit: FunctionEdit, at_base: Helpers, at_head: Helpers) ->
     kept = [each for function in edit.overloads for each in shortcuts_in(function, at_head)]
     twins = _paired(edit, kept, old)
     is_first = not any(each.exits for each in old)
+    filled = frozenset(name for each in old for name in _names_at_head(each.fills, each, shortcuts[0]))
     return [
-        ShortcutEdit(edit, each, twins.get(each.turn), len(kept) > len(old), is_first and bool(each.exits))
+        ShortcutEdit(
+            edit, each, twins.get(each.turn), len(kept) > len(old), is_first and bool(each.exits), filled
+        )
         for each in shortcuts
         if not (edit.is_new and _was_moved(edit, each.guard))
     ]

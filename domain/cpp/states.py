@@ -25,7 +25,7 @@ class Stage(IntEnum):
 
 @dataclass(frozen=True)
 class Content:
-    """Of an output."""
+    """What is known of an output at one point of a path."""
 
     stage: Stage = Stage.UNTOUCHED
     fill: str | None = None  # The constant that it holds, or "" for one that cannot be read.

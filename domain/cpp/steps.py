@@ -65,7 +65,7 @@ class After:
 
 @dataclass(frozen=True)
 class Call:
-    """Of a function that the tree may define. As a condition, it is the truth of the result."""
+    """A call of a function that the tree may define. Used as a condition, it is true if its result is."""
 
     node: Node
     name: str
@@ -100,7 +100,7 @@ class Resize:
 
 @dataclass(frozen=True)
 class Write:
-    """Also whatever may write, as when the output is handed to unknown code."""
+    """A step that writes an output, or may do so, as when the output is passed to unknown code."""
 
     output: str
     node: Node
@@ -159,7 +159,7 @@ class Branch:
 
 @dataclass(frozen=True)
 class Loop:
-    """Also a `switch`, and a lambda that is called at once."""
+    """A loop. A `switch`, and a lambda that is called at once, are read as loops too."""
 
     node: Node
     body: Steps

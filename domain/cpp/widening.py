@@ -55,7 +55,10 @@ def _has_product(node: Node) -> bool:
 
 
 def _is_mendable(place: NarrowPlace) -> bool:
-    """Not as an argument, whose new type could pick another overload, nor under a cast to 32 bits."""
+    """Whether the value can safely be widened.
+
+    It cannot as an argument, whose new type could pick another overload, or under a cast to 32 bits.
+    """
     return place.conversion is not None and (place.becomes_wide or place.conversion.variable is not None)
 
 
@@ -97,7 +100,7 @@ def _wrapped(line: str) -> str | None:
 
 
 def _layouts(line: str) -> Iterator[list[str]]:
-    """In the formatter's order of preference."""
+    """The ways to break a long line, in the order that Paddle's formatter prefers."""
     if header := _FOR_HEADER.fullmatch(line):
         opening, start, *rest = (part for part in header.groups() if part)
         margin = " " * len(opening)

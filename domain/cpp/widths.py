@@ -22,14 +22,14 @@ _SIGNED = {"int", "int32_t"}
 
 
 class Fault(Enum):
-    PRODUCT = auto()  # Computed in 32 bits.
-    SIZE = auto()  # Cut to 32 bits.
-    COUNTER = auto()  # Of a loop whose end does not fit.
+    PRODUCT = auto()  # A product is computed in 32 bits.
+    SIZE = auto()  # A size is cut to 32 bits.
+    COUNTER = auto()  # A loop's 32-bit counter cannot reach its end.
     LOOP_MACRO = auto()  # The same, for `CUDA_KERNEL_LOOP`.
-    STEP = auto()  # A counter whose last step passes the limit.
-    FACTOR = auto()  # A position on the grid, which fits in 32 bits until it is multiplied.
-    SEED = auto()  # Of `std::accumulate`, which computes in its seed's type.
-    PARAMETER = auto()  # Is passed a size.
+    STEP = auto()  # A counter's last step passes the limit.
+    FACTOR = auto()  # A position on the grid fits in 32 bits only until it is multiplied.
+    SEED = auto()  # `std::accumulate` starts from a 32-bit value, and so computes in 32 bits.
+    PARAMETER = auto()  # A size is passed to a 32-bit parameter.
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +56,7 @@ class NarrowPlace:
 def narrow_places(
     file: SourceFile, function: Function, sizes: frozenset[str] = frozenset()
 ) -> list[NarrowPlace]:
-    """Less those that a check against the limit makes safe. `sizes` is as for `Integers`."""
+    """Where the function can overflow 32 bits, with no check against the limit. `sizes` is as for `Integers`."""
     integers = Integers(function, file.constants(function), file.longest_grid(function), sizes)
     places = [
         *_products(function, integers),

@@ -64,7 +64,10 @@ class Guard:
 
 
 def _has_own_guard(op: Op, kernel: Kernel) -> bool:
-    """One in a helper, or on a flag that a helper sets, may spare only part of the work. A second does no harm."""
+    """Whether the kernel's own function returns early on `numel()`.
+
+    A guard in a helper may skip only part of the work, and a second guard does no harm.
+    """
     guards = (turn.guard for turn in kernel.called_with(op).turns if turn.guard.function is kernel.entry)
     return any(guard.avoids_work and "numel()" in syntax.text(guard.condition) for guard in guards)
 
@@ -75,7 +78,7 @@ def op_of(tree: Tree, call: KernelCall) -> Op | None:
 
 
 def kernel_run(tree: Tree, call: KernelCall) -> Kernel | None:
-    """On a CPU."""
+    """The CPU kernel that served this call."""
     backends = ("stride",) if call.is_strided else ("cpu", "all")
     return next((k for k in kernels_named(tree, call.name) if k.backend in backends and k.entry), None)
 
@@ -114,7 +117,10 @@ class _Writer:
         return [*includes, Edit(function.path, after + 1, text=text)]
 
     def _last_line_above(self) -> int:
-        """Below the checks that come before any work, and below a shape that the kernel sets itself."""
+        """The line after which the guard goes.
+
+        That is below the checks that precede any work, and below a shape that the kernel sets itself.
+        """
         assert self.function.body
         line = syntax.first_line(self.function.body)
         strict = [check.node for check in checks_in(self.function) if check.needs_elements]
@@ -139,7 +145,7 @@ class _Writer:
 
     @cached_property
     def _results(self) -> list[Variable]:
-        """`xshape` only carries a shape to the gradient."""
+        """The outputs, except `xshape`, which only carries a shape to the gradient."""
         return [each for each in self.function.outputs if self._names.get(each.name) != "xshape"]
 
     def _conditions(self) -> list[str]:
@@ -157,7 +163,7 @@ class _Writer:
 
     @cached_property
     def _scanned(self) -> Variable | None:
-        """A list, of which any tensor may be the empty one."""
+        """The list input that the guard must search, since any of its tensors may be the empty one."""
         lists = (each for each in self._forward_inputs() if each.is_list)
         return next(lists, None) if Trigger.ANY_INPUT in self.guard.triggers else None
 
@@ -258,7 +264,7 @@ class _Writer:
         return written.pop() if len(written) == 1 and written <= known else ""
 
     def _types_in_helpers(self, result: Variable) -> Iterator[str]:
-        """Only fixed ones, since a helper's `T` may be another."""
+        """The fixed types with which helpers allocate the result. A helper's `T` may not be the kernel's."""
         helpers = helpers_of(self.op.tree, self.function, self.registration)
         for call in self.function.calls:
             passed = list(map(syntax.text, syntax.arguments(call)))

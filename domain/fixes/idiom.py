@@ -33,7 +33,10 @@ def full_idiom(tree: Tree) -> tuple[str, str]:
 
 
 def including(tree: Tree, path: str, header: str) -> list[Edit]:
-    """In order among the unconditional includes of Paddle's headers. The first may be the file's own."""
+    """The edit that adds an include, in order among the unconditional ones.
+
+    The first include may be the file's own header.
+    """
     includes, depth, start = [], 0, 0
     for number, line in enumerate(tree.lines(path), 1):
         depth += line.startswith("#if") - line.startswith("#endif")

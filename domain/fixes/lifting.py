@@ -66,7 +66,7 @@ def refusal_at(tree: Tree, site: Site, likely: Sequence[Function]) -> Refusal | 
 
 
 def _says(literals: Iterable[str], message: str) -> bool:
-    """The message has the values too, between the pieces of the check's own text."""
+    """Whether the message has the pieces of the check's text, in order. Values may stand between them."""
     pieces = [_letters(piece) for piece in _PLACEHOLDER.split("".join(literals))]
     said, position = _letters(message), 0
     for piece in pieces:
@@ -81,7 +81,7 @@ def _letters(text: str) -> str:
 
 
 def _literals(check: Check) -> list[str]:
-    """Those of its format, and not of what fills that in."""
+    """The strings of the check's format, without those among its arguments."""
     first = next(syntax.find(check.node, "concatenated_string", "string_literal"), None)
     return [syntax.text(each).strip('"') for each in syntax.find(first, "string_literal")]
 
@@ -113,7 +113,7 @@ def _from_second_axis(tree: Tree, check: Check) -> Iterator[Edit]:
 
 
 def _relaxed_inside(tree: Tree, check: Check) -> Iterator[Edit]:
-    """As in `dims[i] == -1 || dims[i] > 0`."""
+    """Turns `> 0` into `>= 0` inside a longer condition, such as `dims[i] == -1 || dims[i] > 0`."""
     for comparison in syntax.find(check.sides[0], "binary_expression"):
         left, right = syntax.operands(comparison)
         size = quantity_of(check.function, left)

@@ -14,7 +14,7 @@ _SHOWS_EMPTINESS = re.compile(r"[\[(](?:\d+, )*0(?:,|[\])])|\[\]|(?:0|zero)_?siz
 
 
 def retiring(tree: Tree, failure: FailingTest) -> list[Edit]:
-    """Empty for any other failure, and where the assertion shows no empty tensor."""
+    """The edits that remove an assertion that empty input raises. There are none for any other failure."""
     if "not raised" not in failure.message or failure.line is None:
         return []
     around = list(_around(module_at(tree, failure.path), failure.line))

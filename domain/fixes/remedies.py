@@ -96,7 +96,10 @@ def _is_of_shapes(tree: Tree, site: Site, refusal: Refusal) -> bool:
 
 
 def _suspects(tree: Tree, symptom: Symptom) -> Sequence[KernelCall]:
-    """A wrong result comes from the API's own op, or else from one that makes something of nothing."""
+    """The kernels that may have given the wrong result, the likeliest first.
+
+    That is the API's own op, and then one that can make a non-empty output from empty input.
+    """
     name = symptom.api.rpartition(".")[2].strip("_")
 
     def innocence(call: KernelCall) -> tuple[bool, bool, bool]:

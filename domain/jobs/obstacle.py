@@ -45,7 +45,7 @@ class Obstacle:
 
     @property
     def is_compile_error(self) -> bool:
-        """An error with no place may be the machine's, such as a compiler that was killed."""
+        """An error with no place, such as a linker's, has no line for a finding to stand on."""
         return self.why is ObstacleKind.OWN_ERROR and bool(self.error_path)
 
 

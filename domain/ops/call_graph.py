@@ -25,7 +25,7 @@ _DEFINED = re.compile(
     r"(?:(?:struct|class|void|bool|Tensor|auto)\s+|\n[A-Za-z][\w:<>]*[*&]? [*&]?)(\w+)(?=[\s(<:])"
 )
 _PASTES_NAMES = re.compile(r"## ?\w*Kernel|\nDEFINE_")
-_GPU_BACKENDS = ("gpu", "gpudnn", "kps")
+GPU_BACKENDS = ("gpu", "gpudnn", "kps")
 
 
 @dataclass(frozen=True)
@@ -147,8 +147,8 @@ def kernel_includes(source: str) -> list[str]:
 def _sources_of(header: str, backend: str) -> Iterator[str]:
     """Where a header's declarations are defined."""
     folder, stem = PurePosixPath(header).parent, PurePosixPath(header).stem
-    if backend in _GPU_BACKENDS:
-        subfolders, suffixes = [*_GPU_BACKENDS, ""], [".cu", ".cc"]
+    if backend in GPU_BACKENDS:
+        subfolders, suffixes = [*GPU_BACKENDS, ""], [".cu", ".cc"]
     else:
         subfolders, suffixes = [backend, ""], [".cc"]
     for subfolder in subfolders:

@@ -70,7 +70,7 @@ class OpTests:
         return by_slot or ([case.inputs[order.index(name)]] if is_positional else list(case.inputs))
 
     def empties_one_of(self, inputs: set[str], case: Case) -> bool:
-        """With no inputs named, any will do."""
+        """Whether one of these inputs is empty in the case. If none is named, any input counts."""
         candidates = [found for name in inputs for found in self.inputs_named(case, name)] or case.inputs
         return any(found.array.is_empty for found in candidates)
 
@@ -83,7 +83,7 @@ class OpTests:
 
 
 def op_tests(change: Change, op: Op) -> OpTests:
-    """Those of the forward op, which also test its gradients."""
+    """The tests of the forward op, which also test its gradients."""
     return _op_tests(change, op.forward)
 
 

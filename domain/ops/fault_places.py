@@ -27,7 +27,7 @@ class Place:
 
 
 def place_of(change: Change, api: str, is_backward: bool, is_of_shapes: bool, on_gpu: bool) -> Place | None:
-    """Edited code first, since that is where a reviewer can comment."""
+    """Where to report a fault of this API. Edited code is preferred, since a comment can go only there."""
     name = api.rpartition(".")[2].rstrip("_")
     for edit in edited_apis(change):
         if edit.function.name.rstrip("_") == name:

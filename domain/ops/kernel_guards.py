@@ -20,7 +20,7 @@ from domain.ops.shapes import Shapes, shapes_of
 
 
 class Size(IntEnum):
-    """Of an output, when a shortcut is taken."""
+    """Whether an output is empty when a shortcut is taken."""
 
     EMPTY = 0
     UNDECIDED = 1  # It follows from a formula or from broadcasting, so only a run can tell.
@@ -66,7 +66,7 @@ class KernelShortcut:
 
     @property
     def registrations(self) -> set[Registration]:
-        """Of all the kernels that share this very code."""
+        """The registrations of all kernels that share this code."""
         return {use.route.registration for use in kernel_uses(self.op.tree, self.guard.function)}
 
     @cached_property
@@ -102,7 +102,7 @@ class KernelShortcut:
         return [self.shown(name, "j") for name in sorted(self.shortcut.empty)]
 
     def omissions(self) -> list[Omission]:
-        """Those that the change brings about."""
+        """The outputs that the shortcut leaves unwritten because of this change."""
         op, names = self.op, self.use.names
         # Nobody reads an intermediate, and the others already hold an input's values.
         exempt = [*op.names("intermediate"), *op.names("view"), *op.names("inplace") * op.key.endswith("_")]
@@ -213,7 +213,7 @@ def gains_support(change: Change, edit: FunctionEdit) -> bool:
 
 @memoized
 def kernel_shortcuts(change: Change) -> list[KernelShortcut]:
-    """All those of the edited kernels and helpers, once for each kernel that takes them."""
+    """The shortcuts of the edited kernels and helpers, once for each kernel that reaches them."""
     return [
         KernelShortcut(each, use)
         for edit in edited_kernels(change)

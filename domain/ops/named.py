@@ -27,7 +27,7 @@ def is_paddle(tree: Tree) -> bool:
 
 
 def short_name(name: str) -> str:
-    """An API, its method, its in-place twin and its test share one."""
+    """The name that an API shares with its method, its in-place form and its test."""
     last = name.rpartition(".")[2].lower().strip("_")
     return re.sub(r"^test_|_op$|_grad$", "", last)
 
@@ -53,7 +53,10 @@ def title_words(change: Change) -> set[str]:
 
 
 def concerns(change: Change, name: str) -> bool:
-    """Generous: it is enough that the change, or an op that it touches, has the name or something under it."""
+    """Whether the change may be about this API.
+
+    It is enough that the changed text has its name, or that the change touches something that it calls.
+    """
     name = short_name(name)
     under = {short_name(each) for each in names_under(change.head, name)}
     return _squashed(name) in _changed_text(change) or not under.isdisjoint(_touched_names(change))

@@ -59,7 +59,10 @@ class WidthEdit(Memoizing):
 
     @memoized
     def is_new(self, place: NarrowPlace) -> bool:
-        """Not if it came from elsewhere, or only spells out a cast that the compiler already made."""
+        """Whether the change brings this fault in.
+
+        Moved code does not, and nor does a cast that only spells out what the compiler already did.
+        """
         if place.fault is Fault.SIZE and self._moves_in_an_old_operator:
             return False
         gained = self._gained_kinds if place in self._found else self._gained_capped_kinds
@@ -81,7 +84,7 @@ class WidthEdit(Memoizing):
         return (is_product or is_count) and place.origin is Origin.ELEMENTS
 
     def is_doubtful(self, place: NarrowPlace) -> bool:
-        """Whether it takes an unusual shape, or only one instantiation of a template."""
+        """Whether it overflows only for an unusual shape, or in only one instantiation of a template."""
         if place.fault is Fault.STEP:
             return place.variable is not None and width_of(place.variable.type) is not Width.NARROW
         if place.fault is Fault.PARAMETER or (
@@ -144,7 +147,7 @@ class WidthEdit(Memoizing):
 
     @cached_property
     def _found_before(self) -> list[list[NarrowPlace]]:
-        """For each overload."""
+        """The narrow places at base, in a list for each overload."""
         base = self.edit.change.base
         return [
             list(dict.fromkeys(narrow_places(source_file(base, old.path), old))) for old in self.edit.before
@@ -163,7 +166,10 @@ class WidthEdit(Memoizing):
     def _gained(
         self, now: Iterable[NarrowPlace], before: Sequence[Iterable[NarrowPlace]]
     ) -> Counter[Hashable]:
-        """Renaming makes a line new, but leaves the function with no more faults of any kind."""
+        """How many more faults of each kind there are than at base.
+
+        Counting keeps a renamed variable from looking like a new fault.
+        """
         gained = Counter(map(_kind, now))
         for old, places in zip(self.edit.before, before, strict=True):
             if _parameter_types(old) == _parameter_types(self.edit.function) or len(self.edit.before) == 1:

@@ -110,7 +110,7 @@ class Shapes:
         return name in shapes
 
     def is_index(self, name: str) -> bool:
-        """Or another input that has no gradient though others do, such as a mask or a label."""
+        """Whether the input has no gradient though others do, like an index, a mask or a label."""
         backward = self.op.backward
         return backward is not None and name not in {self.stands_for(slot.name) for slot in backward.outputs}
 
@@ -178,7 +178,7 @@ def _shapes(tree: Tree, op: Op) -> Shapes:
 
 
 def shapes_of(op: Op) -> Shapes:
-    """Those of the forward op, which also decide its gradients'."""
+    """The shapes of the forward op, which also decide those of its gradients."""
     return _shapes(op.tree, op.forward)
 
 
@@ -225,7 +225,7 @@ def _lets_ones_stretch(function: Function) -> bool:
 
 
 def _padded(function: Function, values: list[Node]) -> Iterator[str]:
-    """Not those for which a dimension of 0 is rejected."""
+    """The tensors that have an argument added to a dimension, unless a check rejects a dimension of 0."""
     arguments = {
         parameter.name for parameter in function.parameters if parameter.is_list and not parameter.is_tensor
     }
@@ -241,7 +241,7 @@ def _padded(function: Function, values: list[Node]) -> Iterator[str]:
 
 
 def _owner_of_extent(function: Function, node: Node) -> str | None:
-    """Also for a shape that is cut from the tensor's in one way or another, as by data format."""
+    """The tensor whose dimension this is, even through a variable that holds a slice of its shape."""
     if size := quantity_of(function, node):
         return size.tensor if size.kind is Kind.EXTENT else None
     shape = syntax.child(node, "argument") if node.type == "subscript_expression" else None

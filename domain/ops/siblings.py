@@ -45,7 +45,7 @@ class Sibling:
 
 
 def siblings_of(ours: KernelShortcut) -> list[Sibling]:
-    """Those that do not share its code."""
+    """The same kernel on the backends that do not share its code."""
     other_layouts = [kernel for kernel in kernels_of(ours.op) if kernel.backend in MINOR_BACKENDS]
     kernels = dict.fromkeys(
         [*kernels_named(ours.op.tree, ours.use.route.registration.kernel), *other_layouts]

@@ -32,7 +32,7 @@ def ops_of(tree: Tree, function: Function) -> list[Op]:
 
 
 def has_symbolic_shape(op: Op) -> bool:
-    """Also through a macro, as for ops whose result has the operand's shape."""
+    """Whether a function defines it, or a macro does, as for ops whose result has the operand's shape."""
     stem = class_name(op.key).removesuffix("Op")
     corpus = _sources(op.tree)
     by_macro = any(f"({stem})" in corpus.text(path) for path in corpus.mentioning(stem))

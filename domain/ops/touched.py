@@ -64,7 +64,7 @@ def api_alone(change: Change, edit: ApiEdit) -> TouchedOp:
 
 @memoized
 def apis_of(change: Change, op: Op) -> tuple[str, ...]:
-    """The edited ones first."""
+    """The op's public APIs, with the edited ones first."""
     edits = edits_by_op(change).get(op, OpEdits()).apis
     edited = [found for edit in edits if (found := api_function(change.head, edit.path, edit.function.name))]
     named = set(re.findall(r"\w+", change.title))
@@ -72,7 +72,7 @@ def apis_of(change: Change, op: Op) -> tuple[str, ...]:
 
 
 def ops_with_api(change: Change, api: str) -> list[Op]:
-    """Among those that the change touches."""
+    """The touched ops that this API calls."""
     return [op for op in list(edits_by_op(change))[:MAX_DETAILED_OPS] if api in apis_of(change, op)]
 
 
@@ -115,7 +115,10 @@ def _described(change: Change, op: Op, edits: OpEdits) -> TouchedOp:
 
 
 def _targets(change: Change, op: Op, edits: OpEdits, apis: tuple[str, ...]) -> tuple[str, ...]:
-    """An edit to `inner` is not about `matmul`, and one to `matmul`'s kernel is not about `inner`."""
+    """The APIs that the change is about.
+
+    An edit to `inner` is not about `matmul`, and one to `matmul`'s kernel is not about `inner`.
+    """
     names = {edit.function.name for edit in edits.apis} | set(re.findall(r"\w+", change.title))
     if edits.kernels or edits.has_infermeta or not edits.apis:
         names.add(op.name.removesuffix("_"))

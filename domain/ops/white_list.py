@@ -13,7 +13,7 @@ def white_list_path(tree: Tree) -> str | None:
 
 
 def tests_named_in(tree: Tree, title: str) -> list[str]:
-    """Also one typed with spaces, as in "fix test match matrix tensor op"."""
+    """The tests that the title names, even with spaces, as in "fix test match matrix tensor op"."""
     known = tests_by_name(tree)
     title = title.lower()
     words = re.findall(r"(?<![a-z0-9_])test_[a-z0-9_]+", title)

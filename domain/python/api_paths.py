@@ -59,12 +59,15 @@ class Reading:
 
 
 def read_whole(tree: Tree, path: str, function: ast.FunctionDef) -> Reading:
-    """From the start, for ordinary input. Like the other readings, it raises `TooLong`."""
+    """Read the function from its start, for ordinary input. Like the other readings, it may raise `TooLong`."""
     return _Reader(tree, path, path, Input(), is_past_fork=True).read(function)
 
 
 def read_empty(tree: Tree, path: str, function: ast.FunctionDef, fork: Fork, empty: Emptiness) -> Reading:
-    """From the side that this emptiness leads to. It has no exits if it makes no difference there."""
+    """Read the side of the fork that this empty input takes.
+
+    The reading has no exits if the fork does not depend on that emptiness.
+    """
     return _Reader(tree, path, path, Input(empty), followed=fork).read(function)
 
 

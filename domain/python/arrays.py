@@ -22,10 +22,6 @@ class Array:
     def is_empty(self) -> bool:
         return self.shape is not None and 0 in self.shape
 
-    @property
-    def is_full(self) -> bool:
-        return self.shape is not None and 0 not in self.shape
-
 
 @dataclass(frozen=True)
 class Gradient:
@@ -94,7 +90,7 @@ def as_shape(value: object) -> Shape | None:
 
 
 def product(factors: list[object]) -> Array:
-    """Of matrices that `@` joins."""
+    """The array that `@` makes of these matrices."""
     shapes = [
         factor.shape for factor in factors if isinstance(factor, Array) and len(factor.known_extents) == 2
     ]

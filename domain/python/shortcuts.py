@@ -154,7 +154,7 @@ def _compared(change: Change, api: ApiEdit) -> Iterator[ShortcutEdit]:
 
 
 def shortcuts_in(tree: Tree, path: str, function: ast.FunctionDef) -> list[Shortcut]:
-    """An `if` that rejects empty input starts none. Raises `TooLong`."""
+    """The function's branches for empty input, except those that reject it. Raises `TooLong`."""
     whole = read_whole(tree, path, function)
     trials = [(fork, empty) for fork in whole.forks for empty in sorted(fork.asks, key=str)]
     if len(trials) > MAX_READINGS:

@@ -38,7 +38,7 @@ class _Uses:
 
 
 def uncalled_methods(change: Change, path: str) -> Iterator[UncalledMethod]:
-    """Among those that the change adds to this file."""
+    """The methods that the change adds to this file, and that nothing calls."""
     tree, old = change.head, _methods_at_base(change)
     for owner in _classes(tree, path):
         added = [m for m in methods_of(owner) if (owner.name, m.name) not in old and _needs_a_caller(m)]
@@ -61,7 +61,7 @@ def uncalled_methods(change: Change, path: str) -> Iterator[UncalledMethod]:
 
 @memoized
 def _methods_at_base(change: Change) -> set[tuple[str, str]]:
-    """In any changed file, since a class that moves is no new code."""
+    """The methods that any changed test file had, since a class that moves is not new code."""
     found = set()
     for file in change.files_like("test/*.py"):
         with suppress(Unreadable):
@@ -133,7 +133,10 @@ def _uses_in(tree: Tree, owner: ast.ClassDef) -> _Uses:
 
 @memoized
 def _read_from_outside(tree: Tree, path: str) -> frozenset[str]:
-    """On another object than `self`, in a function, or in a class whose base a function is given."""
+    """The attributes that may be read from outside their class.
+
+    They are read on another object than `self`, in a function, or in a class with no base.
+    """
     read = set()
     for statement in module_at(tree, path).body:
         is_class = isinstance(statement, ast.ClassDef)

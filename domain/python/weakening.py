@@ -142,7 +142,7 @@ def _may_stand_in(new: Piece, old: Piece, class_at_head: ast.ClassDef | None) ->
 def _moved_to_new_test(
     change: Change, old: Piece, class_at_head: ast.ClassDef, lost: list[Assertion]
 ) -> bool:
-    """As when a test is split in two."""
+    """Whether new tests have all the lost assertions, as when a test is split in two."""
     others = (new for new in _arrivals(change)[:MAX_ARRIVALS] if new.name != old.name or new.path != old.path)
     wanted = set(map(ast.dump, lost))
     for new in others:
@@ -198,7 +198,7 @@ def _is_docstring(node: ast.stmt) -> bool:
 
 
 def _is_skipped(test: Definition) -> bool:
-    """Outright. A condition on the build or the device is no weakening."""
+    """Whether it is always skipped. A skip that depends on the build or the device does not count."""
     for decorator in test.decorator_list:
         call = decorator if isinstance(decorator, ast.Call) else None
         name = last_name(call.func if call else decorator)

@@ -25,6 +25,16 @@ class FailureKind(StrEnum):
     OTHER = "other"
 
 
+class Trouble(StrEnum):
+    """What went wrong with the machine. It says nothing of the change, and another machine may do better."""
+
+    DISK_FULL = "disk-full"
+    KILLED = "killed"
+    CACHE = "cache"
+    NO_SOURCES = "no-sources"
+    SYSTEM = "system"
+
+
 @dataclass(frozen=True)
 class Failure:
     text: str  # A sentence in English. Other languages go by the kind and the detail.
@@ -32,6 +42,15 @@ class Failure:
     detail: str = ""  # No words of ours: a URL, or what a program printed.
     obstacles: tuple[Obstacle, ...] = ()
     log: str = ""  # The end of what a build printed.
+    trouble: Trouble | None = None  # With one, the text is for the operator and stays off the PR.
+
+
+class MachineError(Exception):
+    """No `UserError`, so that nothing takes it for a step's result or works around it. It ends the job."""
+
+    def __init__(self, trouble: Trouble, text: str) -> None:
+        super().__init__(text)
+        self.failure = Failure(text, trouble=trouble)
 
 
 class StepError(UserError):

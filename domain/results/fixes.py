@@ -33,6 +33,7 @@ class OfferedTest:
     fails_on_base: bool
     reached: dict[str, tuple[int, ...]] = field(default_factory=dict)  # The added lines that it ran, by path.
     traits: tuple[Trait, ...] = ()
+    unchecked_inputs: tuple[str, ...] = ()  # The parameters for which it compares no gradient's values.
 
 
 class Checked(StrEnum):

@@ -85,10 +85,6 @@ class RunResult:
         return RunResult(suite=self.suite, stages=tuple(ordered))
 
     @property
-    def deferred_builds(self) -> list[BuildProfile]:
-        return [stage.build for stage in self.stages if stage.is_deferred]
-
-    @property
     def deciding(self) -> list[Stage]:
         """On a CPU and on a GPU, the most faithful build that ran. Where none did, every attempt."""
         ran = {stage.device == CPU: stage for stage in self.stages if stage.has_run}

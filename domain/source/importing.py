@@ -16,7 +16,7 @@ def empty_repository(folder: Path) -> Repository:
 
 
 def tree_of_folder(repository: Repository, folder: Path) -> Tree:
-    """Byte for byte: a `.gitattributes` among the files has no say."""
+    """Store the folder as a git tree, byte for byte. A `.gitattributes` among its files is ignored."""
     files = [path for path in folder.rglob("*") if path.is_file() and "\n" not in str(path)]
     listing = b"".join(os.fsencode(path) + b"\n" for path in files)
     blobs = repository.git("hash-object", "-w", "--no-filters", "--stdin-paths", stdin=listing).split()

@@ -25,6 +25,7 @@ class Repository:
         self.path = path
         self._environment = {**os.environ, "LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0"}
         self._resources = ExitStack()
+        self.may_be_damaged = False  # Git has failed, or lacked a blob. A caller may have carried on.
         self._bulk_blobs: dict[str, bytes] = {}  # Base and head share nearly all.
         found = self._run("rev-parse", "--git-dir")
         if b"safe.directory" in found.stderr:
@@ -46,6 +47,7 @@ class Repository:
     def git(self, *arguments: str, stdin: bytes = b"", accept: tuple[int, ...] = (0,)) -> bytes:
         done = self._run(*arguments, stdin=stdin)
         if done.returncode not in accept:
+            self.may_be_damaged = True
             reason = done.stderr.decode(errors="replace").strip()
             raise UserError(f"git {arguments[0]} failed in {self.path}: {reason}")
         return done.stdout
@@ -108,17 +110,21 @@ class Repository:
         """Sizes in bytes. A blob that this clone lacks is left out."""
         listing = self.git("cat-file", "--batch-check", stdin="".join(f"{id}\n" for id in ids).encode())
         rows = (row.split() for row in listing.decode().splitlines())
-        return {row[0]: int(row[2]) for row in rows if row[1] == "blob"}
+        sizes = {row[0]: int(row[2]) for row in rows if row[1] == "blob"}
+        self.may_be_damaged |= len(sizes) < len(set(ids))
+        return sizes
 
     def blob(self, id: str, max_bytes: int) -> bytes | int | None:
         """A blob's content; only its size where that is over the limit; None where this clone lacks it."""
         size = _ask_for_blob(self._size_reader, id)
         if size is None or size > max_bytes:
+            self.may_be_damaged |= size is None
             return size
-        if _ask_for_blob(self._content_reader, id) is None:
-            return None
         assert self._content_reader.stdout
-        return self._content_reader.stdout.read(size + 1)[:-1]
+        has_answered = _ask_for_blob(self._content_reader, id) is not None
+        if not has_answered or len(content := self._content_reader.stdout.read(size + 1)) <= size:
+            raise self._unreadable()
+        return content[:-1]
 
     def blobs(self, ids: list[str]) -> dict[str, bytes]:
         """Many blobs at once, less those that this clone lacks."""
@@ -137,8 +143,13 @@ class Repository:
                         self._bulk_blobs[row[0].decode()] = git.stdout.read(int(row[2]))
                         git.stdout.read(1)
         if git.returncode:
-            raise UserError(f"git cat-file failed in {self.path}. The clone may be damaged.")
+            raise self._unreadable()
+        self.may_be_damaged |= any(id not in self._bulk_blobs for id in ids)
         return {id: self._bulk_blobs[id] for id in ids if id in self._bulk_blobs}
+
+    def _unreadable(self) -> UserError:
+        self.may_be_damaged = True
+        return UserError(f"git cat-file failed in {self.path}. The clone may be damaged.")
 
     # Two processes, since `--batch-command`, which answers both questions, came only in git 2.36.
     @cached_property

@@ -37,6 +37,7 @@ class Outcome:
 @dataclass(frozen=True)
 class Ci:
     outcomes: tuple[Outcome, ...] = ()
+    own_checks: tuple[CheckRun, ...] = ()  # The bot's, which GitHub lists with the others.
 
     @property
     def passed_at(self) -> datetime | None:
@@ -64,10 +65,14 @@ class Ci:
 
 
 async def read_ci(repository: RepositoryContext, revision: str) -> Ci:
-    runs = [run for run in await repository.read.check_runs(revision) if run.name != CHECK_NAME]
+    listed = await repository.read.check_runs(revision)
+    runs = [run for run in listed if run.name != CHECK_NAME]
+    own = tuple(
+        run for run in listed if run.name == CHECK_NAME and run.app and run.app.id == repository.app.id
+    )
     checks = map(_of_check_run, await _latest(repository, runs))
     statuses = map(_of_status, await repository.read.statuses(revision))
-    return Ci(tuple(sorted([*checks, *statuses], key=lambda outcome: outcome.name)))
+    return Ci(tuple(sorted([*checks, *statuses], key=lambda outcome: outcome.name)), own)
 
 
 def job_name(name: str) -> str:

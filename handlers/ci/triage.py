@@ -5,10 +5,8 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from pathlib import PurePosixPath
 
 from domain.results.ci_log import CiErrors, asks_for_approval, errors_in
-from domain.results.review import TouchedOp
 from handlers.ci.results import Ci, Outcome, read_ci
 from handlers.context import Bot, RepositoryContext
 from services.database import standings
@@ -18,7 +16,6 @@ from services.github.models import Pull
 LOG_BYTES = 4 * 2**20  # What ends a job is near the end.
 MAX_LOGS_OF_A_PULL = 20
 MAX_LOGS_KEPT = 500
-MAX_CHANGED_NAMES = 200
 # Of other people, since one person's PRs often share a commit or a habit.
 MIN_OTHER_AUTHORS = 2
 
@@ -44,13 +41,6 @@ class Failure:
     others: int = 0
     is_compared: bool = False  # Whether its errors were compared with the target branch's.
     fails_on_branch: bool = False
-
-
-def changed_names(paths: Collection[str], ops: Sequence[TouchedOp]) -> str:
-    """An error that has one of these words is the PR's own, whoever else has it."""
-    files = [*paths, *(test for op in ops for test in op.tests)]
-    names = dict.fromkeys(re.sub(r"\W", "", PurePosixPath(path).stem, flags=re.ASCII) for path in files)
-    return " ".join([name for name in names if "_" in name.strip("_")][:MAX_CHANGED_NAMES])
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Obeys the commands of one comment, and answers it at most once."""
 
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
@@ -19,6 +20,7 @@ from handlers.runs.status import short
 from services.database import pulls
 from services.database.connection import save
 from services.database.tables import JobState
+from services.github.writing import Locked
 
 COMMANDS_TASK = "commands"
 # Anybody can comment on a public PR, and must not be able to use up the App's quota of writes.
@@ -40,8 +42,8 @@ async def _obey_all(context: PullContext, request: CommandRequest) -> None:
     texts = dict.fromkeys(answer.render(context.language) for answer in answers if answer)
     if texts:
         await _reply(context, request, paragraphs(*texts), can_write)
-    if None in answers:
-        await context.bot.request_review(context.row.id)
+    if None in answers or any(each and each.wording is replies.DISMISSED_IN_ADVANCE for each in answers):
+        await context.bot.request_review(context.row.id, is_urgent=True)
     elif request.thread and context.row.summary:  # A refused dismissal is its author's word on the finding.
         await context.bot.request_turn(context.row.id)
 
@@ -126,7 +128,8 @@ async def _reply(context: PullContext, request: CommandRequest, text: str, can_w
     recent = sum(other.startswith(markers.REPLY) and at > hour_ago for other, at in ours.items())
     if key in ours or (not can_write and recent >= MAX_HOURLY_REPLIES_TO_NON_WRITERS):
         return
-    if request.thread:
-        await repository.write.reply_in_thread(number, request.thread, markers.marked(key, text))
-    else:
-        await repository.write.comment(number, markers.marked(key, text))
+    with suppress(Locked):
+        if request.thread:
+            await repository.write.reply_in_thread(number, request.thread, markers.marked(key, text))
+        else:
+            await repository.write.comment(number, markers.marked(key, text))

@@ -33,7 +33,9 @@ async def dismiss(context: PullContext, request: CommandRequest, command: Comman
     reason = printable(text_after(command.text, rule) if rule else command.text)
     dismissal = DismissalRow(pull_id=context.row.id, subject=subject, login=request.login, reason=reason)
     await pulls.dismiss(context.bot.database, dismissal)
-    return None
+    has_finding = finding or any(row.rule == rule for row in context.history.findings)
+    # It may be the wrong rule, and then nothing on the PR would show that.
+    return None if has_finding else replies.DISMISSED_IN_ADVANCE(rule=subject)
 
 
 async def _finding_of_thread(context: PullContext, first_comment: int) -> FindingRow | None:

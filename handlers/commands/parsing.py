@@ -115,7 +115,8 @@ def _command(name: str, rest: str) -> Command | None:
     if name == OPWARDEN and first in ("", *_VERBS):
         return Command(verb=Verb(first or Verb.HELP), words=words[1:], text=text_after(rest, first))
     if name == OPWARDEN:
-        meant = [f"{OPWARDEN} {verb}" for verb in get_close_matches(first, _VERBS, 1)]
+        similar = (verb for verb in _VERBS if first != f"un{verb}")  # That would be its opposite.
+        meant = [f"{OPWARDEN} {verb}" for verb in get_close_matches(first, similar, 1)]
         meant = meant or get_close_matches(f"/{first}", _SUITES, 1, 0.8)
         return Command(verb=Verb.TYPO, words=(f"{name} {first}", *meant))
     typed = f"{name} {first}" if name == RETEST and first else name

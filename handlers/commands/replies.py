@@ -34,6 +34,10 @@ WHICH_SUITE = Wording(
     zh="无法从标题或改动判断要运行哪种测试，可选的有 {commands}。",
 )
 NOTHING_TO_DISMISS = Wording(en="This PR has no open finding.", zh="本 PR 没有未解决的意见。")
+DISMISSED_IN_ADVANCE = Wording(
+    en="{rule} is now silenced on this PR, though it has had no error or warning here.",
+    zh="已在本 PR 中忽略 {rule}，但该规则在本 PR 中并没有报告过错误或警告。",
+)
 NEEDS_APPROVAL = Wording(
     en="Running {sha} needs approval. Ask someone with write access to comment {command}.",
     zh="运行 {sha} 需要批准，请有写权限的维护者评论 {command}。",
@@ -50,19 +54,6 @@ CLOSED = Wording(en="This PR is closed. Reopen it first.", zh="本 PR 已关闭�
 NO_RUNNERS = Wording(
     en="This installation has no runner. Use `opwarden run` on your own machine.",
     zh="当前部署没有 runner，可在本地使用 `opwarden run`。",
-)
-UNKNOWN_NAMES = Wording(
-    en="Nothing was run: found no API or test named {names}. {hint}",
-    zh="未运行：找不到名为 {names} 的 API 或单测。{hint}",
-)
-THESE_ARE_TOUCHED = Wording(en="This PR touches {names}.", zh="本 PR 涉及 {names}。")
-NAME_ONE = Wording(en="Name one, as in {example}.", zh="请指定名称，例如 {example}。")
-NOTHING_TO_RUN = Wording(
-    en="Found nothing to run in this change. {hint}", zh="未能从改动中确定要运行的内容。{hint}"
-)
-NOTHING_TO_FIX = Wording(
-    en="Found nothing to fix: this change has no API to try on empty tensors, and no finding with a mechanical edit.",
-    zh="没有可自动修复的内容：本次改动没有可用 0-size 输入测试的 API，也没有可机械修改的意见。",
 )
 ALREADY_LIVE = Wording(
     en="That run is already queued or running. `/opwarden cancel` stops it.",

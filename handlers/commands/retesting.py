@@ -2,32 +2,24 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
-from domain.changes.change import Change
-from domain.changes.placement import FULL_SET
-from domain.common.errors import UserError
 from domain.common.wording import Message
-from domain.jobs.job import Job
-from domain.jobs.kinds import BuildProfile, Suite
-from domain.results.observations import Stage
-from domain.results.review import TouchedOp
-from handlers.analysis import with_change
+from domain.jobs.kinds import Suite
+from handlers.analysis.jobs import job_or_refusal, suite_for
 from handlers.commands import replies
 from handlers.commands.parsing import OPWARDEN, RETEST, RETESTS, Command, Verb
 from handlers.commands.request import CommandRequest
 from handlers.context import PullContext
-from handlers.fix_planning import fix_without_run
-from handlers.reviewing import ops_of
-from handlers.runs.queueing import fix_job_for, job_for, limit_reached, queue, suite_for
+from handlers.runs.queueing import limit_reached, queue
 from handlers.runs.status import latest_of_each, short
-from runners.planning import plan_for
+from handlers.sources import with_change
 from services.database.connection import save
 from services.database.tables import LIVE
 
 MAX_NAMES = 30
 FIX = f"{OPWARDEN} {Verb.FIX}"
 _SHA = re.compile(r"[0-9a-fA-F]{7,64}")
-_EXAMPLES = {Suite.OPTEST: "test_add_op"}
 
 
 async def retest(
@@ -55,7 +47,8 @@ async def retest(
     if limit := await limit_reached(context, request.login if can_write or not unapproved else None):
         return limit
     planned = await with_change(
-        context, lambda change: _job_or_refusal(context, change, suite, names, is_fix)
+        context,
+        partial(job_or_refusal, context.terms, suite=suite, names=names, is_fix=is_fix, command=typed),
     )
     if isinstance(planned, Message):
         return planned
@@ -87,7 +80,7 @@ async def rerun(context: PullContext, request: CommandRequest, sha: str) -> None
 
 async def _own_suite(context: PullContext) -> Suite | None:
     """With no word from the title or the diff, the one that this PR last had."""
-    suite = await with_change(context, lambda change: suite_for(context, change))
+    suite = await with_change(context, partial(suite_for, context.terms))
     return suite or next((row.job.plan.suite for row in reversed(context.history.jobs)), None)
 
 
@@ -110,43 +103,3 @@ def _lack_of_approval(
     if not (head.approved_by or head.seen_at < request.written_at or head.sha in named):
         return replies.HEAD_IN_DOUBT(sha=short(head.sha), command=exact)
     return None
-
-
-def _job_or_refusal(
-    context: PullContext, change: Change, suite: Suite, names: Sequence[str], is_fix: bool
-) -> tuple[Job, Stage | None] | Message:
-    """With the job's result, where it needs no runner."""
-    ops = ops_of(change)
-    hint = replies.NAME_ONE(
-        example=f"{FIX if is_fix else RETESTS[suite]} {_EXAMPLES.get(suite, 'paddle.add')}"
-    )
-    if unknown := [name for name in names if not _is_known(change, ops, suite, name)]:
-        usual = plan_for(change, ops, suite)
-        touched = usual.tests if suite is Suite.OPTEST else usual.apis
-        return replies.UNKNOWN_NAMES(
-            names=unknown, hint=replies.THESE_ARE_TOUCHED(names=touched) if touched else hint
-        )
-    if not is_fix:
-        job = job_for(context, change, ops, suite, names)
-        return replies.NOTHING_TO_RUN(hint=hint) if job.plan.is_empty else (job, None)
-    job = fix_job_for(context, change, names)
-    if not (job.plan.edits or (job.plan.apis and job.plan.overlay)):
-        return replies.NOTHING_TO_FIX()
-    if job.plan.overlay:
-        return job, None
-    return job, Stage(build=BuildProfile.OVERLAY, results=(fix_without_run(change, job.plan),))
-
-
-def _is_known(change: Change, ops: Sequence[TouchedOp], suite: Suite, name: str) -> bool:
-    try:
-        plan = plan_for(change, ops, suite, [name])
-    except UserError:
-        return False
-    if suite is Suite.OPTEST or set(plan.apis) <= {api for op in ops for api in op.apis}:
-        return True
-    # Paddle defines it or exports it by name, or a config list calls it.
-    last = re.escape(name.rpartition(".")[2])
-    return bool(
-        change.head.files_matching(rf"(?:def|class) {last}\b|['\"]{last}['\"]", "python/paddle")
-        or change.head.files_matching(rf"^paddle[\w.]*\.{last}\(", FULL_SET)
-    )

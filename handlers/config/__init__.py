@@ -13,8 +13,11 @@ MAX_REPORTED_PROBLEMS = 5
 
 
 def conventions_at(repository: Repository, revision: str) -> Conventions:
-    """The conventions of a branch. What is wrong in its file is logged, and left at the default."""
-    content = repository.git("cat-file", "blob", f"{revision}:{CONFIG_PATH}", accept=(0, 128))
+    return conventions_in(repository.git("cat-file", "blob", f"{revision}:{CONFIG_PATH}", accept=(0, 128)))
+
+
+def conventions_in(content: bytes) -> Conventions:
+    """What is wrong in the file is logged, and left at the default."""
     if not content:
         return Conventions()
     from handlers.config.parsing import parse

@@ -35,6 +35,10 @@ UNKNOWN = Wording(en="{key} is unknown.", zh="无法识别 {key}。")
 MISSPELT = Wording(en="{key} is unknown. Did you mean {guess}?", zh="无法识别 {key}，是否应为 {guess}？")
 INVALID = Wording(en="{key} is not valid: {reason}.", zh="{key} 的值无效：{reason}。")
 INVALID_VALUE = Wording(en="{key} cannot be {value}: {reason}.", zh="{key} 不能是 {value}：{reason}。")
+NOT_A_SWITCH = Wording(
+    en="{key} cannot be {value}. Write `true` or `false`.",
+    zh="{key} 不能是 {value}，应为 `true` 或 `false`。",
+)
 NEEDS_TITLE = Wording(
     en="{key} is a new campaign, so it needs a `title`.", zh="{key} 是新的专项，需要填写 `title`。"
 )
@@ -147,6 +151,8 @@ def _explained(error: ErrorDetails) -> Message:
     is_section = kind in ("model_type", "dataclass_type", "dict_type")
     reason = "Input should be key: value lines" if is_section else error["msg"].replace("tuple", "list")
     reason = reason.removeprefix("Value error, ")
+    if kind == "bool_parsing":
+        return NOT_A_SWITCH(key=_dotted(path), value=str(value))
     if "[key]" in error["loc"]:
         return INVALID(key=_dotted(path), reason=reason)
     if isinstance(value, str):

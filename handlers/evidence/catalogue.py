@@ -6,7 +6,7 @@ from domain.jobs.kinds import Suite
 SUITES = {
     Suite.ZERO_SIZE: Wording(en="0-size run", zh="0-size 实测"),
     Suite.BIG_TENSOR: Wording(en="Big-tensor run", zh="大 Tensor 实测"),
-    Suite.OPTEST: Wording(en="PIR OpTest run", zh="PIR OpTest 实测"),
+    Suite.OPTEST: Wording(en="OpTest run", zh="OpTest 实测"),
     Suite.ACCURACY: Wording(en="Accuracy run", zh="精度实测"),
 }
 VERDICT = Wording(en="{suite} on {device}: {counts}.", zh="{suite}（{device}）：{counts}。")

@@ -15,6 +15,8 @@ from handlers.evidence import catalogue
 from rules.run_gap_wording import FAILURES, failure_message, obstacle_message
 from rules.runs.case_wording import describe, fault_of
 
+_WRONGLY = "wrongly rejected"
+
 
 def verdict_line(run: RunResult, language: Language) -> str:
     """A sentence for each device."""
@@ -68,9 +70,7 @@ def tallies(suite: Suite, stage: Stage) -> list[tuple[str, str, str]]:
         (case for case in cases if case.reason is not Reason.MALFORMED), lambda case: case.subject
     )
     groups.sort(key=lambda cases: not any(case.is_failing for case in cases))
-    return [
-        (cases[0].subject, _tally(case.base for case in cases), _tally_of_head(cases)) for cases in groups
-    ]
+    return [(cases[0].subject, _tally_of_base(cases), _tally_of_head(cases)) for cases in groups]
 
 
 def has_base(stage: Stage) -> bool:
@@ -135,14 +135,24 @@ def _rejected(cases: Iterable[CaseResult]) -> list[CaseResult]:
     return [case for case in cases if case.head is Verdict.REJECTED and not case.is_failing]
 
 
+def _is_wrongly_rejected(case: CaseResult) -> bool:
+    return case.head is Verdict.REJECTED and case.is_failing
+
+
+def _tally_of_base(cases: Sequence[CaseResult]) -> str:
+    """Base is judged as head is, or a fault that both have would look new."""
+    return _tally(
+        (case.base, case.change is Difference.FIXED or _is_wrongly_rejected(case)) for case in cases
+    )
+
+
 def _tally_of_head(cases: Sequence[CaseResult]) -> str:
-    """A rejection of valid input is a failure, and is not counted among the right ones."""
-    wrong = sum(case.head is Verdict.REJECTED and case.is_failing for case in cases)
-    others = [case.head for case in cases if not (case.head is Verdict.REJECTED and case.is_failing)]
-    parts = [_tally(others) if others else "", f"{wrong} wrongly rejected" if wrong else ""]
-    return ", ".join(filter(None, parts))
+    return _tally((case.head, case.is_failing) for case in cases)
 
 
-def _tally(verdicts: Iterable[Verdict | None]) -> str:
-    counts = Counter(verdicts)
-    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict]) or "-"
+def _tally(verdicts: Iterable[tuple[Verdict | None, bool]]) -> str:
+    """Each verdict comes with whether its input is valid. Rejecting that is a failure, and is counted apart."""
+    counts = Counter(
+        _WRONGLY if verdict is Verdict.REJECTED and is_valid else verdict for verdict, is_valid in verdicts
+    )
+    return ", ".join(f"{counts[each]} {each}" for each in (*Verdict, _WRONGLY) if counts[each]) or "-"

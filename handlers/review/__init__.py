@@ -1,31 +1,26 @@
 """Brings a PR in line with its present state. Order, repeats and lost events then stop mattering."""
 
 import logging
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from functools import partial
 
-from domain.changes.change import Change
 from domain.common.wording import Message, Wording
-from domain.jobs.job import Job
-from domain.results.finding import Finding
 from domain.results.folding import fold
 from domain.results.gap import Gap, Owner, Scope
 from domain.results.review import PartState, Review
 from handlers import markers
-from handlers.analysis import with_change
-from handlers.ci.triage import changed_names
+from handlers.analysis.review import Analysis, analyse
+from handlers.ci.results import Ci
 from handlers.context import Bot, PullContext, load_pull
 from handlers.review.edits import Wanted, plan_edits
 from handlers.review.ledger import Ledger
 from handlers.review.notices import note_told
-from handlers.review.offers import Suggestion, suggestion_for
-from handlers.review.publishing import apply, read_shown
+from handlers.review.publishing import apply, shown_on
 from handlers.review.talk import read_talk
-from handlers.review.wanted import wanted_after_leaving, wanted_on_pull
-from handlers.reviewing import review_change
-from handlers.runs.queueing import AWAITS_APPROVAL, job_for, run_unasked, stop_outdated, suite_for
+from handlers.review.wanted import check_alone, wanted_after_leaving, wanted_on_pull
+from handlers.runs.queueing import AWAITS_APPROVAL, run_unasked, stop_outdated
 from handlers.runs.status import jobs_of, missing_runs, observations_of, runs_of
-from handlers.summary.ci import RERUN_WORKFLOW
+from handlers.sources import with_change
 from handlers.summary.pull import PullSummary
 from handlers.turns.facts import PullFacts
 from handlers.turns.remarks import Conversation, read_conversation
@@ -34,7 +29,7 @@ from handlers.turns.storing import store_standing
 from services.database import pulls
 from services.database.connection import save
 from services.database.tables import FindingState
-from services.github.writing import ReviewRefused
+from services.github.writing import Locked, ReviewRefused
 
 log = logging.getLogger(__name__)
 
@@ -45,16 +40,6 @@ TOO_MANY_COMMITS = Wording(
     zh="本 PR 的提交超过 {limit} 个，可能是合并出错。请 rebase 到目标分支；"
     "若确实都属于本 PR，请评论 `/opwarden review`",
 )
-
-
-@dataclass(frozen=True)
-class Analysis:
-    review: Review  # Of the change, with the results that its commit has.
-    anchored: frozenset[Finding] = frozenset()  # The findings whose line is in the diff.
-    suggestions: Mapping[Finding, Suggestion] = field(default_factory=dict)
-    job: Job | None = None  # The suite of its campaign, or the one that its diff calls for.
-    changed_names: str = ""
-    can_rerun_ci: bool = False
 
 
 async def handle(bot: Bot, pull_id: int) -> None:
@@ -100,35 +85,7 @@ async def _analyse(context: PullContext, facts: PullFacts) -> Analysis:
         gap = Gap(Scope.CHANGE, TOO_MANY_COMMITS(limit=MAX_COMMITS), Owner.PULL)
         return Analysis(Review(campaign, gaps=(gap,)))
     observations = observations_of(await runs_of(context), context.commit.sha)
-
-    def analyse(change: Change) -> Analysis:
-        review = review_change(change, observations)
-        anchored = frozenset(
-            finding
-            for finding in review.findings
-            if finding.line and (file := change.files.get(finding.path)) and file.shows(finding.line)
-        )
-        names = changed_names(change.paths, review.ops)
-        suggestions = {each: found for each in review.findings if (found := suggestion_for(change, each))}
-        return Analysis(
-            review,
-            anchored,
-            suggestions,
-            _own_job(context, change, review),
-            names,
-            RERUN_WORKFLOW in change.base,
-        )
-
-    return await with_change(context, analyse, await read_talk(facts))
-
-
-def _own_job(context: PullContext, change: Change, review: Review) -> Job | None:
-    # What crashed a rule may crash the look at the diff too.
-    has_crashed = any(gap.scope in (Scope.RULE, Scope.OPS) for gap in review.gaps)
-    if not context.takes_runners or change.is_oversized or (has_crashed and not change.campaign):
-        return None
-    job = job_for(context, change, review.ops, suite) if (suite := suite_for(context, change)) else None
-    return job if job and (change.campaign or not job.plan.is_empty) else None
+    return await with_change(context, partial(analyse, context.terms, observations), await read_talk(facts))
 
 
 async def _reconcile(context: PullContext, analysis: Analysis, facts: PullFacts) -> None:
@@ -136,8 +93,8 @@ async def _reconcile(context: PullContext, analysis: Analysis, facts: PullFacts)
     ledger = Ledger(review, history)
     not_run: Message | None = None
     if not context.is_waiting:
-        rules_off = [rule for rule, level in context.repository.config.rules.items() if level == "off"]
-        ledger.update(context.commit, rules_off, context.language, context.bot.now())
+        muted = [rule for rule, level in context.repository.config.rules.items() if level in ("off", "note")]
+        ledger.update(context.commit, muted, context.language, context.bot.now())
         await save(context.bot.database, *history.findings)
         not_run = await run_unasked(context, analysis.job) if analysis.job else None
     row.awaits_run_approval = not_run is not None and not_run.wording is AWAITS_APPROVAL
@@ -151,9 +108,9 @@ async def _reconcile(context: PullContext, analysis: Analysis, facts: PullFacts)
     if analysis.job or _concerns_bot(context, review):
         failures = await facts.failures() if context.pull.is_open else []
         summary = replace(summary, ci_failures=failures, can_rerun_ci=analysis.can_rerun_ci)
-        await _publish(context, summary, ledger, analysis, await facts.conversation())
+        await _publish(context, summary, ledger, analysis, await facts.conversation(), await facts.ci())
     elif row.summary:
-        shown = await read_shown(context, await facts.conversation())
+        shown = shown_on(context, await facts.conversation(), await facts.ci())
         await apply(context, plan_edits(wanted_after_leaving(context, ledger), shown))
         row.summary = ""
 
@@ -197,8 +154,9 @@ async def _publish(
     ledger: Ledger,
     analysis: Analysis,
     conversation: Conversation,
+    ci: Ci,
 ) -> None:
-    shown = await read_shown(context, conversation)
+    shown = shown_on(context, conversation, ci)
     wanted = wanted_on_pull(context, summary, ledger, analysis.anchored, analysis.suggestions, shown)
     # Stored first: if the task ends half-way and the PR then leaves its campaign, the comment still goes.
     body = wanted.comments[markers.SUMMARY] or ""
@@ -209,16 +167,16 @@ async def _publish(
     await save(context.bot.database, context.row, context.commit, *context.history.findings)
     try:
         await apply(context, plan_edits(wanted, shown))
+    except Locked:
+        log.info("The conversation is locked, so only the check shows the review")
+        await apply(context, plan_edits(check_alone(context, summary), shown))
+        context.commit.needs_new_check = False
+        return
     except ReviewRefused as refusal:
         log.warning("GitHub refused inline comments on %s: %s", context.pull.html_url, refusal)
         context.commit.refuses_inline = True
-        await _publish(
-            context,
-            summary,
-            ledger,
-            analysis,
-            await read_conversation(context.repository, context.pull.number),
-        )
+        conversation = await read_conversation(context.repository, context.pull.number)
+        await _publish(context, summary, ledger, analysis, conversation, ci)
         return
     _note_published(context, wanted, set(shown.threads))
 

@@ -58,7 +58,7 @@ class Ledger:
         return self._dismissals_by_subject.get(row.fingerprint) or self._dismissals_by_subject.get(row.rule)
 
     def update(
-        self, commit: CommitRow, rules_off: Collection[str], language: Language, now: datetime
+        self, commit: CommitRow, muted_rules: Collection[str], language: Language, now: datetime
     ) -> None:
         rows = self.history.findings
         present = {id: each for each, id in reversed(self.ids.items()) if each.severity is not Severity.NOTE}
@@ -82,7 +82,7 @@ class Ledger:
                 continue
             elif row.state is not FindingState.OPEN or self._could_not_tell(row, commit):
                 continue
-            elif row.sha == commit.sha or row.rule in rules_off or self._lives_on(row, arrivals, language):
+            elif row.sha == commit.sha or row.rule in muted_rules or self._lives_on(row, arrivals, language):
                 state = FindingState.WITHDRAWN
             elif row.rule in self.review.of_runs and any(gap.is_blocking for gap in self.review.gaps):
                 state = FindingState.WITHDRAWN  # It may have gone only because its case did not run.

@@ -1,11 +1,9 @@
 """An offered test as a GitHub suggestion. It needs a thread of its own, on the line that it is to follow."""
 
-from dataclasses import dataclass
-
-from domain.changes.change import Change
 from domain.common.wording import Language, Wording, code_block
 from domain.results.finding import Finding
 from handlers import markers
+from handlers.analysis.review import Suggestion
 from handlers.markdown import paragraphs
 from handlers.review.threads import SETTLED
 from services.github.writing import InlineComment
@@ -16,24 +14,6 @@ CONFIRMED = Wording(
     zh="针对 {place} 处意见的单测，已实测确认：改动前失败，改动后通过。",
 )
 NOT_NEEDED = Wording(en="This test is no longer needed.", zh="已不再需要此单测。")
-
-
-@dataclass(frozen=True)
-class Suggestion:
-    path: str
-    line: int
-    text: str  # That line, and what follows it.
-
-
-def suggestion_for(change: Change, finding: Finding) -> Suggestion | None:
-    """Only for one addition, after a line that the diff shows."""
-    if not (finding.fix and finding.fix.patch) or len(finding.fix.edits) != 1:
-        return None
-    [edit] = finding.fix.edits
-    file, above = change.files.get(edit.path), edit.line - 1
-    if edit.removed or not above or file is None or not file.shows(above):
-        return None
-    return Suggestion(edit.path, above, f"{change.head.lines(edit.path)[above - 1]}\n{edit.text}")
 
 
 def offer_thread(id: str, finding: Finding, suggestion: Suggestion, language: Language) -> InlineComment:

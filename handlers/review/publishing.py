@@ -1,8 +1,9 @@
-"""Reads what the bot has on a PR, and applies planned edits."""
+"""Picks out what the bot has on a PR, and applies planned edits."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 
+from handlers.ci.results import Ci
 from handlers.context import PullContext
 from handlers.markers import CHECK_NAME
 from handlers.review import edits
@@ -11,7 +12,7 @@ from handlers.turns.remarks import Conversation
 from services.github.models import CheckRun, Comment, ThreadComment
 
 
-async def read_shown(context: PullContext, conversation: Conversation) -> edits.Shown:
+def shown_on(context: PullContext, conversation: Conversation, ci: Ci) -> edits.Shown:
     repository = context.repository
     comments: dict[str, list[Comment]] = defaultdict(list)
     for comment in conversation.comments:
@@ -25,15 +26,13 @@ async def read_shown(context: PullContext, conversation: Conversation) -> edits.
         if first.in_reply_to_id is None and (key := repository.key_of(first)):
             if threads.setdefault(key, first) is not first and first.id not in answered:
                 surplus.append(first)
-    return edits.Shown(dict(comments), threads, await read_check(context), surplus)
+    return edits.Shown(dict(comments), threads, shown_check(context, ci), surplus)
 
 
-async def read_check(context: PullContext) -> CheckRun | None:
+def shown_check(context: PullContext, ci: Ci) -> CheckRun | None:
     if context.commit.needs_new_check:  # After a click on re-run, GitHub waits for a new check run.
         return None
-    runs = await context.repository.read.check_runs(context.commit.sha, check_name=CHECK_NAME)
-    ours = [run for run in runs if run.app and run.app.id == context.repository.app.id]
-    return max(ours, key=lambda run: run.id, default=None)
+    return max(ci.own_checks, key=lambda run: run.id, default=None)
 
 
 async def apply(context: PullContext, planned: Iterable[edits.Edit]) -> None:

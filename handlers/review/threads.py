@@ -13,6 +13,7 @@ SETTLED = "<!-- settled -->"
 
 FIXED = Wording(en="✅ Fixed in {sha}.", zh="✅ 已在 {sha} 中修复。")
 WITHDRAWN = Wording(en="This no longer applies here.", zh="此意见在此处已不再适用。")
+ONLY_A_NOTE = Wording(en="This is now only a note, in the summary.", zh="此意见已降为提示，见汇总评论。")
 DISMISSED = Wording(en="Dismissed by {login}.", zh="已由 {login} 忽略。")
 DISMISSED_BECAUSE = Wording(en="Dismissed by {login}: {reason}", zh="已由 {login} 忽略：{reason}")
 ORIGINAL = Wording(en="The finding", zh="原意见")
@@ -31,12 +32,12 @@ def open_body(id: str, group: FindingGroup, language: Language) -> str:
 def settled_body(
     row: FindingRow, dismissal: DismissalRow | None, note: Finding | None, language: Language
 ) -> str:
-    """`note` is what a run has left of the finding, and says why."""
+    """`note` is what a run or the config has left of the finding."""
     if dismissal and row.state is FindingState.DISMISSED:
         wording = DISMISSED_BECAUSE if dismissal.reason else DISMISSED
         outcome = wording(login=dismissal.login, reason=dismissal.reason)
     elif note and row.state is FindingState.WITHDRAWN:
-        outcome = note.message
+        outcome = note.message if note.is_measured else ONLY_A_NOTE()
     else:
         outcome = FIXED(sha=short(row.sha)) if row.state is FindingState.FIXED else WITHDRAWN()
     text = paragraphs(outcome.render(language), folded(ORIGINAL().render(language), row.statement))

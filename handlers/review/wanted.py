@@ -7,12 +7,13 @@ from domain.common.wording import Language, Wording
 from domain.results.finding import Finding, Severity
 from domain.results.folding import FindingGroup, fold
 from handlers import markers
+from handlers.analysis.review import Suggestion
 from handlers.context import PullContext
 from handlers.markdown import paragraphs
 from handlers.review.edits import CHECK, Shown, Wanted
 from handlers.review.ledger import Ledger
 from handlers.review.notices import notices_due
-from handlers.review.offers import Suggestion, offer_thread, withdrawn_offer
+from handlers.review.offers import offer_thread, withdrawn_offer
 from handlers.review.threads import open_body, settled_body
 from handlers.runs.status import Run
 from handlers.summary.pull import PullSummary
@@ -61,6 +62,12 @@ def wanted_on_pull(
         check=Check(summary.check_conclusion, summary.headline, body),
         may_create=() if context.is_waiting else (markers.SUMMARY, CHECK, *unannounced, *notices),
     )
+
+
+def check_alone(context: PullContext, summary: PullSummary) -> Wanted:
+    """For a locked conversation. No thread shows a finding's code, so the check does."""
+    check = Check(summary.check_conclusion, summary.headline, summary.markdown(set()))
+    return Wanted(check=check, may_create=() if context.is_waiting else (CHECK,))
 
 
 def wanted_after_leaving(context: PullContext, ledger: Ledger) -> Wanted:
@@ -113,9 +120,7 @@ def _thread_bodies(
             id = ledger.ids[member]
             if id not in bodies and markers.FINDING + id in shown.threads:
                 bodies[id] = open_body(id, group.led_by(member), context.language)
-    notes = {
-        id: each for each, id in ledger.ids.items() if each.severity is Severity.NOTE and each.is_measured
-    }
+    notes = {id: each for each, id in ledger.ids.items() if each.severity is Severity.NOTE}
     for row in context.history.findings:
         if row.state is not FindingState.OPEN:
             note = notes.get(row.fingerprint)

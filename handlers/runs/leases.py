@@ -2,22 +2,25 @@
 
 import asyncio
 import hashlib
+import logging
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
+from domain.common.wording import MAX_QUOTED_CHARACTERS, Language, printable
 from domain.jobs.job import Job
 from domain.jobs.kinds import CPU, BuildProfile, Side, StepKind
 from domain.results.codec import dump_stages
 from domain.results.failure import Failure, FailureKind
 from domain.results.observations import RunResult, Stage
 from domain.results.steps import NotDone, UnknownResult
-from handlers.analysis import mirror_with
 from handlers.context import Bot
+from handlers.sources import mirror_with
 from handlers.sweeps import request_settling
+from rules.runs.trouble_wording import AT_FAULT, CAUSES
 from runners.protocol import Lease, LeaseRequest
 from services.database import jobs
 from services.database.tables import JobRow, RunnerRow
@@ -26,10 +29,16 @@ HEARTBEAT_SECONDS = 15
 HEARTBEAT_TIME = timedelta(seconds=HEARTBEAT_SECONDS)
 LEASE_TIME = timedelta(minutes=2)
 MAX_ATTEMPTS = 3
+MAX_TROUBLES = 3
+# Before a job goes back to a runner on which it met trouble: where another could do it, and where none could.
+OTHER_RUNNERS_TIME = timedelta(hours=1)
+TROUBLE_PAUSE = timedelta(minutes=2)
 MAX_QUEUE_HOURS = 24
 MAX_WAIT_SECONDS = 50  # Under the usual timeout of a reverse proxy.
 BUILD_RECHECK_TIME = timedelta(minutes=10)  # For a wheel that CI has not published yet.
 RECHECK_SECONDS = 2  # For jobs that another replica queued.
+
+log = logging.getLogger(__name__)
 
 
 class LeaseLost(Exception):
@@ -48,6 +57,8 @@ async def wait_for_job(bot: Bot, request: LeaseRequest, is_listening: Callable[[
         has_stopped=False,
     )
     await jobs.note_runner(bot.database, runner)
+    if request.trouble:
+        await _note_trouble(bot, request.name, request.trouble)
     await expire(bot)
     token, clock = secrets.token_urlsafe(32), asyncio.get_running_loop().time
     deadline = clock() + min(request.wait_seconds, MAX_WAIT_SECONDS)
@@ -99,7 +110,14 @@ async def finish(bot: Bot, row: JobRow, token: str, stages: Sequence[Stage]) -> 
     job, now = row.job, bot.now()
     earlier = row.result or RunResult(suite=job.plan.suite)
     asked = tuple(_completed(stage, job) for stage in stages if stage.build in job.builds)
-    stored = dump_stages(earlier.updated_with(asked).stages)
+    kept: list[Stage] = []
+    if trouble := next((each for stage in asked for each in stage.failures if each.trouble), None):
+        if await _is_offered_again(bot, row, token, trouble):
+            return
+        asked = tuple(map(_for_the_pull, asked))
+        # What a CPU has found still holds where the same build then fails on a GPU's machine.
+        kept = [each for each in earlier.stages if each.has_run and each.build in {s.build for s in asked}]
+    stored = dump_stages(earlier.updated_with((*kept, *asked)).stages)
     later = _still_to_do(job, asked)
     if later.steps:
         has_tried = any(stage.is_deferred and stage.failures for stage in asked)
@@ -111,6 +129,47 @@ async def finish(bot: Bot, row: JobRow, token: str, stages: Sequence[Stage]) -> 
         raise LeaseLost
     if stored != row.evidence_json or not later.steps:
         await _tell(bot, row.pull_id)
+
+
+async def _is_offered_again(bot: Bot, row: JobRow, token: str, trouble: Failure) -> bool:
+    assert row.runner
+    troubled, now = [*row.troubled, row.runner], bot.now()
+    await _note_trouble(bot, row.runner, trouble.text, row.id)
+    if len(troubled) >= MAX_TROUBLES:
+        log.warning(
+            "Run %s has met trouble on a runner %s times, and is not offered again.", row.id, len(troubled)
+        )
+        return False
+    online = await jobs.runners_seen_since(bot.database, now - LEASE_TIME)
+    others = (each for each in online if each.name not in troubled and not each.has_stopped)
+    has_other = any(offer.can_run(row.job) for offer in offers_of(others))
+    until = now + (OTHER_RUNNERS_TIME if has_other else TROUBLE_PAUSE)
+    if not await jobs.offer_elsewhere(bot.database, row.id, _hash(token), troubled, until):
+        raise LeaseLost
+    bot.job_queued.set()
+    await _tell(bot, row.pull_id)
+    return True
+
+
+async def _note_trouble(bot: Bot, runner: str, text: str, job_id: int | None = None) -> None:
+    text = " ".join(printable(text).split())[:MAX_QUOTED_CHARACTERS]
+    is_news = await jobs.note_trouble(bot.database, runner, text, bot.now())
+    if job_id:
+        log.warning("The runner %s gave run %s back. %s", runner, job_id, text)
+    elif is_news:  # It says so with each request for work.
+        log.warning("The runner %s takes no job for now. %s", runner, text)
+
+
+def _for_the_pull(stage: Stage) -> Stage:
+    """Without the runner's own words, which name its folders."""
+    if not (trouble := next((each.trouble for each in stage.failures if each.trouble), None)):
+        return stage
+    failure = Failure(AT_FAULT(cause=CAUSES[trouble]()).render(Language.EN), trouble=trouble)
+    return replace(stage, results=(NotDone(step=StepKind.COMPILE, failure=failure),))
+
+
+def offers_of(runners: Iterable[RunnerRow]) -> list[LeaseRequest]:
+    return [LeaseRequest.model_validate_json(row.offer_json) for row in runners if row.offer_json]
 
 
 def _still_to_do(job: Job, stages: Sequence[Stage]) -> Job:

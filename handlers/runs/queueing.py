@@ -3,19 +3,13 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from domain.changes.change import Change
 from domain.common.wording import Message, Wording
-from domain.jobs.job import Job, Subject
-from domain.jobs.kinds import Side, Suite
-from domain.ops.suggested_suite import suggested_suite
+from domain.jobs.job import Job
+from domain.jobs.kinds import Side
 from domain.results.codec import dump_stages
 from domain.results.observations import Stage
-from domain.results.review import TouchedOp
-from domain.source.tree import Unreadable
 from handlers.commands.parsing import RETESTS
 from handlers.context import PullContext
-from handlers.fix_planning import plan_fix
-from runners.planning import plan_for
 from services.database import jobs
 from services.database.connection import save
 from services.database.tables import JobRow, JobState
@@ -40,39 +34,6 @@ NOTHING_TO_RUN = Wording(
     en="Not run: found no API or test for this change. A maintainer can name one after {command}.",
     zh="未运行：未能从改动中确定 API 或单测，维护者可在 {command} 后指定。",
 )
-
-
-def suite_for(context: PullContext, change: Change) -> Suite | None:
-    """The campaign's, or where the title names none, the one that the diff calls for."""
-    config = context.repository.config
-    if change.campaign:
-        return config.suite_of(change.campaign.name)
-    try:
-        suite = None if change.is_oversized else suggested_suite(change)
-    except Unreadable:
-        return None
-    return suite if suite and config.may_offer(suite) else None
-
-
-def job_for(
-    context: PullContext, change: Change, ops: Sequence[TouchedOp], suite: Suite, names: Sequence[str] = ()
-) -> Job:
-    plan = plan_for(change, ops, suite, names)
-    chosen = context.repository.config.runs.model_dump(include={"cases", "seconds"}, exclude_none=True)
-    plan = plan.model_copy(update={"budget": plan.budget.model_copy(update=chosen)})
-    return Job.for_runners(_subject(context), plan, _commits(change))
-
-
-def fix_job_for(context: PullContext, change: Change, names: Sequence[str]) -> Job:
-    return Job.of_fix(_subject(context), plan_fix(change, names), _commits(change))
-
-
-def _subject(context: PullContext) -> Subject:
-    return Subject(repository=context.repository.row.name, pull=context.pull.number)
-
-
-def _commits(change: Change) -> dict[Side, str]:
-    return {Side.BASE: change.base.id, Side.HEAD: change.head.id}
 
 
 async def queue(

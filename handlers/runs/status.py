@@ -9,17 +9,12 @@ from domain.results.gap import Gap, Owner, Scope
 from domain.results.observations import Observations, RunResult
 from handlers.context import PullContext
 from handlers.evidence import verdict_line
+from handlers.evidence.catalogue import SUITES
 from handlers.fix_report import fix_outcome
 from handlers.runs.leases import MAX_ATTEMPTS, MAX_QUEUE_HOURS
 from handlers.runs.waiting import NONE_ONLINE, read_fleet
 from services.database.tables import LIVE, JobRow, JobState
 
-SUITES = {
-    Suite.ZERO_SIZE: Wording(en="0-size run", zh="0-size 测试"),
-    Suite.BIG_TENSOR: Wording(en="Big-tensor run", zh="大 Tensor 测试"),
-    Suite.OPTEST: Wording(en="OpTest run", zh="OpTest 测试"),
-    Suite.ACCURACY: Wording(en="Accuracy run", zh="精度测试"),
-}
 RUN = Wording(en="{suite} of {sha}: ", zh="{suite}（{sha}）：")
 FIX = Wording(en="Fix", zh="自动修复")
 RUN_OF_NAMES = Wording(en="{suite} of {sha} for {names}: ", zh="{suite}（{sha}，{names}）：")

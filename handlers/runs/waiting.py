@@ -8,7 +8,7 @@ from datetime import datetime
 from domain.common.wording import Message, Wording
 from domain.jobs.kinds import CPU, BuildProfile
 from handlers.context import Bot
-from handlers.runs.leases import HEARTBEAT_TIME, LEASE_TIME
+from handlers.runs.leases import HEARTBEAT_TIME, LEASE_TIME, offers_of
 from runners.protocol import VERSION, LeaseRequest
 from services.database import jobs
 from services.database.tables import JobRow, JobState, RunnerRow
@@ -28,6 +28,14 @@ NEEDS_BUILD = Wording(
     zh="在线的 runner 中没有能完成所需构建（{builds}）的",
 )
 NEEDS_NEWER = Wording(en="the runners that are online are too old for it", zh="在线的 runner 版本过旧")
+ALL_UNFIT = Wording(
+    en="each runner that could do it has trouble of its own, which the operator must mend",
+    zh="能运行它的 runner 均有故障，需要管理员处理",
+)
+TROUBLED = Wording(
+    en="a runner had trouble of its own with it, so it will be tried again",
+    zh="runner 自身出现故障，稍后将重试",
+)
 BEHIND = Wording(en="it is number {position} in the queue", zh="排在第 {position} 位")
 NEXT = Wording(en="it is next, as soon as a runner is free", zh="排在下一位，runner 空闲后即开始")
 NOT_PUBLISHED = Wording(en="it waits for CI to publish the full build", zh="正在等待 CI 发布完整构建")
@@ -47,6 +55,9 @@ class Fleet:
 
     def job_of(self, runner: RunnerRow) -> JobRow | None:
         return next((row for row in self.live if row.runner == runner.name and self.is_worked_on(row)), None)
+
+    def is_unfit(self, runner: RunnerRow) -> bool:
+        return any(offer.trouble for offer in self._offers if offer.name == runner.name)
 
     def has_gone_silent(self, runner: RunnerRow) -> bool:
         """In the middle of a job, which it would report on every few seconds."""
@@ -69,7 +80,9 @@ class Fleet:
         ahead = [
             each.job for each in queued if (each.pull_id is None, each.id) < (row.pull_id is None, row.id)
         ]
-        able = (offer for offer in self._offers if offer.can_run(row.job))
+        able = (
+            offer for offer in self._offers if offer.can_run(row.job) and not row.shuns(offer.name, self.now)
+        )
         return min((1 + sum(map(offer.can_run, ahead)) for offer in able), default=None)
 
     def wait_of(self, row: JobRow) -> Message | None:
@@ -87,6 +100,10 @@ class Fleet:
         job, offers = row.job, self._offers
         if not offers:
             return NONE_ONLINE()
+        if any(offer.can_run(job) for offer in offers):
+            return TROUBLED()
+        if any(offer.model_copy(update={"trouble": ""}).can_run(job) for offer in offers):
+            return ALL_UNFIT()
         if not (offers := [offer for offer in offers if offer.device != CPU or not job.awaits_gpu]):
             return NEEDS_GPU()
         if not (offers := [offer for offer in offers if offer.memory_bytes >= job.plan.memory_bytes]):
@@ -97,7 +114,7 @@ class Fleet:
 
     @property
     def _offers(self) -> list[LeaseRequest]:
-        return [LeaseRequest.model_validate_json(row.offer_json) for row in self.runners if row.offer_json]
+        return offers_of(self.runners)
 
 
 async def read_fleet(bot: Bot) -> Fleet:

@@ -10,7 +10,6 @@ from handlers.markdown import bullets, paragraphs
 CI_BYTES = 5_000
 MAX_URL_CHARACTERS = 300
 # Paddle's workflow for `/re-run`, which obeys only the PR's author.
-RERUN_WORKFLOW = ".github/workflows/re-run.yml"
 
 HEADING = Wording(en="**Failed CI**", zh="**失败的 CI**")
 WAITS = Wording(en="waits for an approval.", zh="在等待 approval。")

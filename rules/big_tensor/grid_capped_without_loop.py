@@ -3,9 +3,10 @@
 The cap stops the launch error, but each thread still handles one element, so everything beyond the capped grid
 is silently left out.
 
-Quiet where the kernel, or something that it calls, uses the grid's size on that axis or a loop macro; where the
-host repeats the launch; where a check rejects the size; and where the kernel's definition cannot be found. A cap at
-the device's own limit counts only on y and z, where that is 65,535: no tensor fills 2^31 blocks on x.
+Quiet if the kernel, or something that it calls, uses a loop macro or the grid's size on that axis. Also quiet if
+the host repeats the launch, if a check rejects a larger size, or if the kernel's definition cannot be found. A cap
+at the device's own limit is reported only on y and z, where that limit is 65,535. On x it is 2^31 blocks, which no
+tensor fills.
 """
 
 from collections.abc import Iterator

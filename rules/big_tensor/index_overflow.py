@@ -1,13 +1,17 @@
 """An index is computed from a product of 32-bit values, with no operand widened.
 
-The product wraps, so past 2^31 elements the kernel reads and writes the wrong places. Neither a 64-bit variable nor
-a cast around the finished product helps. Loop headers, increments and the `BLOCK_ID_X` macros count too. In a Big
-Tensor PR, so do the old lines of each function that it edits, and the plain `int i = blockIdx.x * blockDim.x`.
+The product wraps, so past 2^31 elements the kernel reads and writes the wrong places. It does not help to store the
+result in a 64-bit variable, or to cast the finished product. Loop headers, increments and the `BLOCK_ID_X` macros
+are checked too.
 
-Quiet where an operand is already wide; where the product is bounded by a block's size, by the grid's y or z axis, or
-by a cap on every launch in the file; and where Paddle's own ast-grep rule reports the line. A product of plain `int`
-variables may be small. It is an error where a Big Tensor PR casts it, a note where only one of the two holds, and
-otherwise not mentioned. Other PRs get a note for a new 32-bit thread index in a kernel that takes a 64-bit size.
+In a Big Tensor PR, the rule also checks the old lines of each edited function, and reports a plain `int i =
+blockIdx.x * blockDim.x`. In other PRs, such a new index gets a note if its kernel takes a 64-bit size.
+
+A product of ordinary `int` variables may well be small. It is an error only if a Big Tensor PR adds a cast around
+it. It is a note in the rest of a Big Tensor PR, and where another PR adds such a cast.
+
+Quiet if an operand is already 64-bit, or if Paddle's own ast-grep rule reports the line. Also quiet if the product
+is kept small by a block's size, by the grid's y or z axis, or by a cap on every launch in the file.
 """
 
 from collections import defaultdict

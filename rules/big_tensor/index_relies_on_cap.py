@@ -3,8 +3,8 @@
 It does not wrap today if the cap holds, but the next launch of the kernel may lack one. Paddle's own Big Tensor work
 widens such indices whatever the grid, and its ast-grep rule rejects one form of them.
 
-Quiet in other PRs, and where Paddle's rule reports the line. Also quiet where each launch shows its cap and nothing
-else in the kernel has to be widened. So it speaks where a helper sets the grid through a pointer, or beside a fault.
+Quiet in other PRs, and if Paddle's rule reports the line. Also quiet if the cap can be seen at every launch and
+nothing else in the kernel has to be widened. The cap cannot be seen if a helper sets the grid through a pointer.
 """
 
 from collections.abc import Iterator

@@ -1,15 +1,16 @@
 """An element count, a dimension or an index is kept in 32 bits, with no check against the limit.
 
-Past 2^31 the value turns negative or small, and the kernel silently does part of its work. Any PR is told of an
-element count that it newly narrows, and of a variable that used to be wide.
+Past 2^31 the value turns negative or small, and the kernel silently does only part of its work. In any PR, the rule
+reports an element count that is newly cut to 32 bits, and a variable that used to be 64-bit.
 
-A Big Tensor PR is also told of single dimensions, offsets, loop counters, an `int` that steps by a whole grid,
-`std::accumulate` with an `int` seed, and a size passed to an `int` parameter in the same file. For each function that
-it edits, it gets a list of what stays narrow there. Another PR gets that list as a note, if it widens a variable.
+In a Big Tensor PR, it also reports single dimensions, offsets, loop counters, an `int` that steps by a whole grid,
+`std::accumulate` with an `int` as its first value, and a size that is passed to an `int` parameter in the same
+file. It also lists what stays 32-bit in each edited function. Another PR gets that list as a note, if it widens a
+variable.
 
-Quiet for ranks, axes and tensors that hold shapes; for a value bounded by `min`, a branch or a check; where the
-function or its launch checks the limit, as before a cuDNN or cuBLAS call; and where Paddle's own ast-grep rule
-reports the line.
+Quiet for ranks, axes and tensors that hold shapes, and for a value that `min`, a branch or a check keeps small.
+Also quiet if the function or its launch checks the limit, as is usual before a cuDNN or cuBLAS call, or if Paddle's
+own ast-grep rule reports the line.
 """
 
 from collections import defaultdict
@@ -103,7 +104,7 @@ def check(change: Change) -> Iterator[Hit]:
 
 
 def _is_harmful(edit: WidthEdit, place: NarrowPlace) -> bool:
-    """Whatever the PR is for. Most single dimensions and offsets are small."""
+    """Whether it is worth reporting outside a Big Tensor PR. Most single dimensions and offsets are small."""
     return place.fault is Fault.SIZE and (edit.was_wide(place) or edit.is_element_count(place))
 
 

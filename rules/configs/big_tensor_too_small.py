@@ -3,8 +3,8 @@
 Below that size every index fits in 32 bits, so the config passes whether or not the kernel overflows. This
 often happens when a shape is shrunk to fit in memory.
 
-Quiet where the output may be that large: by broadcasting or joining, by a size among the arguments, or for
-an API that multiplies its inputs, such as `matmul` or `tile`. Quiet also in lists of invalid configs.
+Quiet if the output may be that large. That can happen by broadcasting or joining, through a size among the
+arguments, or in an API such as `matmul` or `tile`. Also quiet in lists of invalid configs.
 """
 
 from collections.abc import Iterator

@@ -1,11 +1,13 @@
 """Valid configs are deleted, or an API loses its last one.
 
-The lists are the regression suite. A config that passes now keeps the fix from being undone, and one that
-runs out of memory can shrink. One that Paddle rejects on purpose exercises the check.
+The lists are Paddle's regression tests. A config that passes now keeps the fix from being undone. One that runs out
+of memory can be made smaller. One that Paddle rejects on purpose tests that check.
 
-Quiet where the configs move or are still in a main list, where the API gains as many as it loses, and where the
-description calls them invalid, does not blame memory, and the API keeps others. `report/` lists open failures, so
-an API may leave it; that is noted only beside a change to the full set that cannot be read.
+Quiet if the configs only move or are still in a main list, or if the API gains as many as it loses. Also quiet if
+the description calls them invalid without blaming memory, and the API keeps other configs.
+
+The lists under `report/` hold open failures, so an API may leave them. That is reported only if the PR also changes
+a list of the full set that cannot be read.
 """
 
 from collections import Counter

@@ -3,8 +3,9 @@
 That makes a failure go away without explaining it, and the old dtype is no longer tested. A float16 mismatch
 calls for a fix, a tolerance or, if torch is at fault, the skip list.
 
-Quiet where the old configs move to another list or as many still have the old dtypes, where a narrower dtype answers a
-lack of memory, and where the description calls them invalid and the dtype changes in kind, as from float to integer.
+Quiet if the old configs move to another list, or if as many configs as before have the old dtypes. Also quiet if
+the new dtype is narrower and the description blames memory. A change between a float and another kind of dtype is
+accepted if the description calls the configs invalid.
 """
 
 import re

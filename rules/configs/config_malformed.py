@@ -1,10 +1,10 @@
 """An added line of a config list does not parse.
 
-The harness passes pieces of each line to `eval` and skips over what it does not understand, so a cut-off or
-glued line tests something else than was meant, or nothing, and code outside the grammar is run.
+PaddleAPITest passes pieces of each line to `eval`, and skips what it does not understand. So a line that is cut
+off, or joined to the next one, tests the wrong thing or nothing. Any other code in a line is run.
 
 Quiet for arithmetic on literals, blank lines, plain comments and a line that only moves. A cut-off line under
-`report/` is a note, since those lists are copied from logs that cut long lines short.
+`report/` is a note, because those lists are copied from logs that cut long lines short.
 """
 
 from collections.abc import Iterator

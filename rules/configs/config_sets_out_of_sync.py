@@ -1,11 +1,12 @@
 """Configs change under `report/` and not in `tester/api_config/`, or the reverse.
 
-The failure lists under `report/` repeat lines of the full set. A config mended in only one of them comes back
-with the next regression run, or stays behind as a failure that nobody can reproduce.
+The failure lists under `report/` repeat lines of the full set. If a config is corrected only under `report/`, the
+next regression run brings the old one back. If it is corrected only in the full set, the old one stays listed as a
+failure that nobody can reproduce.
 
-Lines are compared one by one, so a change that mends only some of the lists is noted too. Quiet where a line leaves
-`report/` for `torch_error_skip.txt`, or because it passes now, as the description or a change to the harness shows.
-Dated reports are not kept in step.
+Lines are compared one by one, so a change that corrects only some of the lists is reported too. Quiet if a line
+moves from `report/` to `torch_error_skip.txt`. Also quiet if it leaves because it passes now, as the description or
+a change to the harness shows. Dated reports are not compared.
 """
 
 from collections.abc import Iterator
@@ -86,7 +87,7 @@ def _only_in_reports(change: Change, kind: Kind, reports: list[str], lists: list
 
 
 def _lost_from_reports(change: Change, reports: list[str]) -> dict[ListEdit, set[str]]:
-    """Less the lines that have rightly left a list of open failures."""
+    """The lines that the failure lists lose, except those that were fixed or put on the skip list."""
     is_dropped = calls_configs_invalid(change) or mentions_out_of_memory(change)
     is_fixed = not is_dropped and (says_configs_pass(change) or mends_torch_side(change))
     edits = [edit for edit in list_edits(change) if edit.path in reports and not edit.is_record_of_a_run]

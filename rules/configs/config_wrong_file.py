@@ -1,11 +1,11 @@
 """A new config is added to a dated error snapshot, or to the list of another category.
 
-Each pipeline runs its own lists. A snapshot records what failed on one day and takes no new cases, a big
-tensor in an ordinary list exhausts a small machine, and a mixed-precision config passes only with
-`--test_amp=True`. The table of lists is the `placement` key of the repository's config.
+Each of PaddleAPITest's pipelines runs its own lists. A snapshot records what failed on one day, and takes no new
+cases. A big tensor in an ordinary list uses up a small machine's memory. A mixed-precision config passes only with
+`--test_amp=True`. The `placement` key of the repository's config says which list takes what.
 
-Quiet where the list also loses a line of that API (an edit in place), in a new snapshot, in lists that take
-any config, such as `torch_error_skip.txt`, and where the tree has no better list to name.
+Quiet if the list also loses a line of that API, because that is an edit and not a new config. Also quiet in a new
+snapshot, in a list that takes any config, such as `torch_error_skip.txt`, and if the tree has no better list.
 """
 
 from collections.abc import Iterator

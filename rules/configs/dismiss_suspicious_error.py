@@ -3,8 +3,8 @@
 A dismissed error is recorded as a pass. That is right where Paddle refuses a size on purpose. An illegal
 allocation, a negative size or a CUDA error is the very bug that the campaign looks for.
 
-Quiet for a message that states a limit or says that something is unsupported. A note where the description, or a
-comment by the author, links a Paddle PR, which may have made the error deliberate.
+Quiet for a message that states a limit or says that something is unsupported. It is only a note if the description
+or a comment by the author links a Paddle PR, because that PR may raise the error on purpose.
 """
 
 import re

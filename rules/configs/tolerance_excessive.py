@@ -3,7 +3,7 @@
 A tolerance applies to every config of the API, whatever its dtype and size. A very large one passes wrong
 results too, so first find out which framework is wrong.
 
-Quiet up to five times the file's largest value of that kind, and always up to 5.
+Quiet if the value is at most 5, or at most five times the largest `atol` or `rtol` that the file had.
 """
 
 from collections.abc import Iterator

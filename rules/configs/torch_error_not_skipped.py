@@ -3,8 +3,9 @@
 In accuracy mode torch runs first, and if it raises, Paddle is never run. Such a case fails in every later
 regression run and tells nothing about Paddle. The skip list matches whole lines, letter for letter.
 
-Quiet where the cases are on the list. A description that names no lines is answered by a change to the list,
-by lines of those APIs that it already has, or by mending a conversion rule, an input or an invalid config.
+Quiet if the cases are on the list. If the description does not say which lines fail, the rule is quiet when the PR
+changes the list, or when the list already has lines of those APIs. It is then also quiet if the PR corrects a
+conversion rule, an input or an invalid config.
 """
 
 from collections.abc import Iterator

@@ -1,10 +1,11 @@
 """The PR's own tests, run on its own code, never reach a statement that it adds.
 
-Codecov gives a percentage, after a full build. This names the line, and a case that does reach it. It needs a
-run on an overlay, so `opwarden review` alone never reports it.
+Codecov gives a percentage, and only after a full build. This rule names the line, and a case that does reach it. It
+needs a run on an overlay, so `opwarden review` alone never reports it.
 
-Quiet where a test stopped early, unless it fails on base too; where another rule has spoken of the line; and in
-code for a device that the run did not have. Where no harness case reaches the line either, it is a note.
+Quiet if a test stopped early, unless that test fails on base too. Also quiet if another rule has reported the line,
+and in code for a device that the run did not have. It is only a note if none of opwarden's own cases reaches the
+line either.
 """
 
 from collections.abc import Iterator
@@ -26,7 +27,8 @@ REACHABLE = Wording(
     zh="{tests} 中没有单测执行到此行。{case} 可以执行到，请补充类似的用例。",
 )
 UNREACHED = Wording(
-    en="No test in {tests} reaches this line, and no harness case does. Add a test, or remove it if it is dead.",
+    en="No test in {tests} reaches this line, and no generated case does. Add a test, or remove the line if it "
+    "can never run.",
     zh="{tests} 中没有单测执行到此行，自动生成的用例也未执行到。请补充单测；若为无用代码，请删除。",
 )
 

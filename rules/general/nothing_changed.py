@@ -1,10 +1,10 @@
 """A campaign PR has an empty diff, or changes only comments and blank lines.
 
-Its fix was probably never committed, or was lost in a merge. With nothing to object to, it would look ready.
+Its fix was probably never committed, or was lost in a merge. No other rule would object, so it would look ready.
 
-Quiet outside the campaigns, where the title says that it is about comments or documents, and where any other kind
-of file changes. A docstring counts as code, since it is the API's manual. In PaddleAPITest, a PR of comments is how
-a task that cannot be reproduced is closed.
+Quiet outside the campaigns, if the title says that the PR is about comments or documents, and if a file that is
+neither C++ nor Python changes. A docstring counts as code, because it is the API's manual. PaddleAPITest may have
+PRs with only comments, because that is how a task that cannot be reproduced is closed there.
 """
 
 import ast

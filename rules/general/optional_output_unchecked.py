@@ -1,11 +1,12 @@
 """New code dereferences an optional output or a gradient on a path where it can be null.
 
 Paddle passes a null pointer for an output that the op's YAML calls `optional`, and for the gradient of an input
-with `stop_gradient` set. The op then crashes, but only for the users who freeze that input. Handing the pointer
-to a helper counts if that helper, as this tree has it, always dereferences it.
+with `stop_gradient` set. The op then crashes, but only for the users who set that. Passing the pointer to a helper
+is reported too, if that helper always dereferences it.
 
-Quiet in a kernel with one gradient, which never runs without it; under a test of an optional input or a switch,
-which may imply the pointer; and where the function already crashed without it.
+Quiet in a kernel with only one gradient, because Paddle never calls it without that gradient. Also quiet under a
+test of an optional input or of a switch, which may imply that the pointer is set, and if the function already
+crashed on a null pointer before the change.
 """
 
 from collections.abc import Iterator
@@ -22,11 +23,11 @@ from rules.rule import Hit, rule
 from rules.sample_tree import SAMPLE_TREE
 
 OPTIONAL = Wording(
-    en="{name} is `optional` in the op's YAML, so it can be null, and this then crashes. Test it first.",
+    en="{name} is `optional` in the op's YAML, so it can be null, and this line then crashes. Check for null first.",
     zh="{name} 在算子 YAML 中声明为 `optional`，可能是空指针，此处会崩溃。请先判空。",
 )
 FROZEN = Wording(
-    en="{name} is null when its input has `stop_gradient` set, and this then crashes. Test it first.",
+    en="{name} is null when its input has `stop_gradient` set, and this line then crashes. Check for null first.",
     zh="对应输入设置 `stop_gradient` 时 {name} 是空指针，此处会崩溃。请先判空。",
 )
 

@@ -1,11 +1,12 @@
 """The title's task is not in the tracking table, is another API's or another person's, or has another PR.
 
-Paddle's table bot goes by the number alone, so a wrong one takes somebody else's row, and two people fix one API.
-It needs GitHub, so `opwarden review` does not check it. Only another PR can be found with no `tracking` in the config.
+Paddle's own bot updates the table by the number alone. A wrong number takes somebody else's row, and two people may
+then fix the same API. This rule needs GitHub, so `opwarden review` does not check it. If the config has no
+`tracking` issue, the rule only looks for another PR with the same task.
 
-Quiet where the table cannot be read, and for the earlier of two open PRs. One task that fits the change excuses the
-others' APIs, since one kernel often serves several. Another PR is a note if it is the author's own, or if either
-title says `-part`.
+Quiet if the table cannot be read, and on the earlier of two open PRs. If one of the title's tasks fits the change,
+the others need not, because one kernel often serves several APIs. Another PR for the task gives only a note if it
+has the same author, or if either title says `-part`.
 """
 
 from collections.abc import Iterator

@@ -1,10 +1,10 @@
 """A test class gains a method that nothing calls: a test without the `test` prefix, or a misspelt hook.
 
-The file still passes, so the case looks covered. `unittest` runs only methods whose name starts with `test`, and a
-subclass whose hook is misspelt runs its base's data again.
+The file still passes, so the case looks covered. But `unittest` runs only methods whose name starts with `test`.
+And if a subclass misspells a hook such as `init_shape`, it only runs its base class's data again.
 
-Quiet where the class, its ancestors, its subclasses or OpTest mention the name, where an ancestor cannot be found,
-where the name starts with `_`, and where the method neither asserts nor sets anything that the tests read.
+Quiet if the class, its ancestors, its subclasses or OpTest mention the name, or if an ancestor cannot be found.
+Also quiet if the name starts with `_`, or if the method neither asserts nor sets anything that the tests read.
 """
 
 from collections.abc import Iterator

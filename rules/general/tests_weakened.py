@@ -1,11 +1,13 @@
 """An existing test or assertion is removed, commented out or skipped.
 
-A test that a fix breaks has usually found something.
+If a fix breaks an old test, the test has usually found a fault in the fix. Adding another test, such as a 0-size
+one, does not replace it.
 
-Quiet where the test moved, was renamed or was split, where an inherited one runs in its place, where its assertions
-moved into a helper, where a whole file goes, and where a skip depends on the build or the device. Another test that the
-change adds, such as a 0-size one, makes up for nothing. It is a note where what is lost expected an exception, which
-the change may have lifted on purpose, and outside the campaigns, where tests leave with the features that they tested.
+Quiet if the test was moved, renamed or split, if an inherited test runs in its place, or if its assertions moved
+into a helper. Also quiet if a whole file is deleted, or if a skip depends on the build or the device.
+
+It is only a note if the lost test expected an exception, which the change may have removed on purpose. Outside the
+campaigns a deleted test is a note too, because tests are often deleted with their features.
 """
 
 from collections.abc import Iterator

@@ -2,8 +2,8 @@
 
 It was pushed from the wrong branch, or its title was copied from another PR. The task would be recorded as done.
 
-Quiet where a name is in a changed path or line, where the API is built on an op that the change touches, and where the
-change edits C++ or library code that leads to no op, since such code may serve any.
+Quiet if one of the names is in a changed path or line, or if the API is built on an op that the change touches.
+Also quiet if the change edits C++ or library code that leads to no op, because any op may use such code.
 """
 
 from collections.abc import Iterator

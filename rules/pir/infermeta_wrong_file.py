@@ -17,7 +17,7 @@ from domain.results.finding import Severity
 from rules.rule import Hit, rule
 
 BY_COUNT = Wording(
-    en="By its number of tensor inputs, {count}, {function} belongs in {file}.",
+    en="{function} belongs in {file}, because its number of tensor inputs is {count}.",
     zh="{function} 有 {count} 个 Tensor 输入，应放在 {file} 中。",
 )
 AS_GRADIENT = Wording(

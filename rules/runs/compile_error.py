@@ -6,6 +6,7 @@ or without a GPU.
 Quiet where base does not compile either, and where a full build of the change has run since.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -25,6 +26,10 @@ from rules.sample_tree import SAMPLE_TREE
 BROKEN = Wording(
     en="This does not compile: {error}. Mend it, unless it uses something newer than the wheel.",
     zh="此处无法编译：{error}。除非用到了比 wheel 更新的接口，否则请修复。",
+)
+UNDECLARED = Wording(
+    en="This does not compile: {error}. That name is declared in {header}, so check that it is included.",
+    zh="此处无法编译：{error}。该名称在 {header} 中声明，请检查是否已 include。",
 )
 BROKEN_FOR_GPU = Wording(en="nvcc cannot compile this: {error}.", zh="nvcc 无法编译此处：{error}。")
 
@@ -57,10 +62,23 @@ def check(change: Change | None, observations: Observations) -> Iterator[Hit]:
     errors = (each for stage in observations.stages for each in stage.obstacles if each.is_compile_error)
     places = {(each.error_path, each.error_line): each.detail for each in errors}
     for (path, line), detail in places.items():
-        yield Hit(path, line, BROKEN(error=detail))
+        header = _declaring_header(change, detail) if change else None
+        yield Hit(path, line, UNDECLARED(error=detail, header=header) if header else BROKEN(error=detail))
     for error in _cuda_errors(observations):
         if (error.path, error.line) not in places:
             yield Hit(error.path, error.line, BROKEN_FOR_GPU(error=error.message))
+
+
+def _declaring_header(change: Change, error: str) -> str | None:
+    """Only where one kernel header declares the missing function."""
+    if not (
+        missing := re.search(
+            r"\W(\w+)\W (?:was not declared in this scope|is not a member of \Wphi\W)", error, re.ASCII
+        )
+    ):
+        return None
+    headers = change.head.files_matching(rf"^\w+ {missing[1]}\(", ":(glob)paddle/phi/kernels/*.h")
+    return headers[0] if len(headers) == 1 else None
 
 
 def _cuda_errors(observations: Observations) -> Iterator[CompilerError]:

@@ -1,12 +1,13 @@
 """One backend's kernel comes to handle an empty tensor, and the same kernel on another backend does not.
 
-The op then behaves differently by device. XPU is forgotten most often, since few authors can run it. A branch
-there does not count if that tensor never leads into it, or if it returns without the output that this one fills.
+The op then behaves differently on each device. XPU is forgotten most often, because few authors can run it. A
+branch in the other backend does not count if the same empty tensor never leads into it, or if it returns without
+writing an output that the changed kernel fills.
 
-Quiet where the backends share an `impl/` header or one registration, and where the sibling calls something
-guarded. If only oneDNN, sparse, selected-rows, stride or custom-device kernels lack the branch, it is a note.
-So it is for the CPU outside the 0-size campaign, where a branch that fills nothing usually just avoids an
-empty launch.
+Quiet if the backends share an `impl/` header or one registration, or if the other kernel calls a function that has
+the branch. It is only a note if just oneDNN, sparse, selected-rows, stride or custom-device kernels lack the
+branch. Outside the 0-size campaign, the same goes for the CPU kernel if the new branch fills nothing, because such
+a branch usually only avoids an empty GPU launch.
 """
 
 from collections.abc import Iterator

@@ -3,9 +3,10 @@
 Once forward accepts an empty tensor, training reaches the gradient kernel with it. Paddle needed a string of
 follow-up PRs for this.
 
-Quiet where the gradient kernel has a guard on any backend, or calls a guarded kernel or helper; where a test
-checks a gradient of an empty input, unless all its dimensions are 0; and, for a helper that several ops share,
-on the ops that the PR neither names nor tests. A run withdraws it if backward works on the empty cases.
+Quiet if the gradient kernel has such a branch on any backend, or calls a kernel or helper that has one. Also quiet
+if a test checks the gradient of an empty input, and some dimension in that test is not 0. If the new branch is in a
+helper that several ops share, only the ops that the PR names or tests are reported. A run withdraws the warning if
+backward works on the empty cases.
 """
 
 import re

@@ -1,10 +1,10 @@
 """An op with several tensor inputs has 0-size tests, but not for the cases in which its new branch matters.
 
-Two cases hide bugs that all-empty inputs do not show: some inputs empty and others not, and an empty input
-with a non-empty output, which the kernel has to fill.
+A test in which every tensor is empty misses two kinds of bug. One shows only if some inputs are empty and others
+are not. The other shows only if an input is empty and the output is not, so that the kernel has to fill it.
 
-Quiet where the op needs equal shapes, where nothing shows that its inputs may differ in emptiness, and where
-shapes cannot be resolved. With no 0-size test at all, `zero-size-untested` speaks instead.
+Quiet if the op needs equal shapes, if nothing shows that one input can be empty without the others, or if the
+tests' shapes cannot be worked out. If there is no 0-size test at all, `zero-size-untested` reports that instead.
 """
 
 from collections.abc import Iterator

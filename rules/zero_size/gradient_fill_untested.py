@@ -3,9 +3,9 @@
 The fill matters only when the gradient itself is not empty, that is, when one input is empty and another is
 not. A test whose inputs are all empty passes just as well without the fill.
 
-Quiet where a test, or a `check_grad` that it inherits, covers a non-empty input beside an empty one; where
-the branch only allocates; where the gradient is always empty there; and where shapes cannot be resolved.
-A run never withdraws it, since the fill's line runs for an empty gradient too.
+Quiet if a test, or a `check_grad` that it inherits, has a non-empty input beside an empty one. Also quiet if the
+branch only allocates, if the gradient is always empty there, or if the tests' shapes cannot be worked out. A run
+never withdraws this warning, because the line of the fill also runs when the gradient is empty.
 """
 
 from collections.abc import Iterator
@@ -72,7 +72,7 @@ def check(change: Change) -> Iterator[Hit]:
                 kernel.path,
                 first_line(fill),
                 message,
-                wanted_test=WantedTest(kernel.path, line_span(fill), Trait.FULL_GRADIENT),
+                wanted_test=WantedTest(kernel.path, line_span(fill), Trait.FULL_GRADIENT, input),
                 claim=claim,
                 topic=tests.mixed_case_topic,
             )

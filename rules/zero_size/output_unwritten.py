@@ -1,14 +1,14 @@
 """An emptiness branch returns while an output or a gradient that may be non-empty holds no values.
 
-`Alloc` hands out memory as it finds it. When one input is empty, the output or another input's gradient
-often is not, and it then holds garbage that differs from run to run. Zero is not always the right fill:
-a product is 1 and a mean is NaN. When every output is empty, every gradient is all zeros.
+`Alloc` does not clear the memory that it returns. When one input is empty, the output or another input's gradient
+often is not. It then holds garbage that differs from run to run. Zero is not always the right fill: an empty
+product is 1, and an empty mean is NaN. When every output is empty, every gradient is all zeros.
 
-An output that is empty must still be allocated, or reading it raises.
+An output that is empty must still be allocated, or reading it raises an exception.
 
-Quiet where the branch tests that very output, where InferMeta gives it the empty tensor's shape, and where
-anything on the way to that return, or a caller after it, may write it. Where broadcasting or a formula decides
-its size, it is a note, and a run settles it.
+Quiet if the branch tests that the output itself is empty, or if InferMeta gives it the shape of the empty tensor.
+Also quiet if anything before the return, or a caller after it, may write the output. If its size comes from
+broadcasting or a formula, the finding is only a note, and a run confirms or withdraws it.
 """
 
 from collections import defaultdict

@@ -3,9 +3,10 @@
 `paddle.empty` and `paddle.zeros` know nothing of the input, so `backward()` leaves its `grad` as None, or
 raises. Handle the case in the kernel, or compute the result from the input.
 
-The API is followed as it runs in eager mode, through its nested functions and helpers. Quiet where it returns the
-input or something computed from it, where the result is an integer or a boolean, where the ops behind it have no
-gradient, and where base had the same fault. It is a note where the result keeps its link to only some of the inputs.
+The rule follows the API as it runs in eager mode, through its nested functions and helpers. Quiet if the API
+returns the input or something computed from it, or if the result is an integer or a boolean. Also quiet if its ops
+have no gradient, or if base had the same fault. It is only a note if the result is still linked to some of the
+inputs.
 """
 
 import ast

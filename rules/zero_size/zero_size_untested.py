@@ -1,11 +1,11 @@
 """Code gains a branch for empty tensors, and no added or changed test has a 0 in a shape.
 
-Without such a test nothing runs the branch, and the next refactoring can drop it unnoticed. A kernel,
-an InferMeta function and a Python API all count. So do a fill that is added to an old branch, and the removal
-of a check that rejected empty tensors.
+Without such a test nothing runs the branch, and the next refactoring can drop it unnoticed. The branch may be in a
+kernel, an InferMeta function or a Python API. A test is also asked for when a fill is added to an old branch, or
+when a check that rejected empty tensors is removed.
 
-Quiet where a changed test's shapes cannot be resolved. A `ZeroDim` test has rank 0, which is no empty tensor.
-A test that is skipped without CUDA counts only for code that runs on a GPU alone.
+Quiet if a changed test's shapes cannot be worked out. A `ZeroDim` test does not count, because a 0-d tensor has one
+element. A test that is skipped without CUDA counts only for code that runs only on a GPU.
 """
 
 from collections.abc import Iterator

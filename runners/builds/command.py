@@ -6,6 +6,7 @@ from domain.results.failure import Failure, FailureKind, StepError
 from runners.builds.build import Build
 from runners.builds.context import BuildContext
 from runners.builds.host import Host
+from runners.builds.tools import run_tool
 from runners.builds.wheel import environment
 
 
@@ -17,7 +18,7 @@ async def built(command: str, side: str, sha: str, host: Host, context: BuildCon
         await context.sources.copy(side, workspace.home / "source", is_whole=True)
         (out := workspace.home / "out").mkdir()
         variables = {"OUT": str(out), "PYTHON": str(host.python)}
-        status = await workspace.run(["/bin/sh", "-ec", command], variables, workspace.home / "source")
+        status = await run_tool(workspace, ["/bin/sh", "-ec", command], variables, workspace.home / "source")
         if status or not (wheels := sorted(out.glob("*.whl"))):
             cause = f"failed: {workspace.last_line()}" if status else "left no wheel in $OUT."
             text, detail = f"The build of {side} {cause}", workspace.last_line() or "$OUT"

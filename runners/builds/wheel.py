@@ -13,6 +13,7 @@ from domain.results.failure import Failure, FailureKind, StepError
 from runners.builds.build import Build
 from runners.builds.context import BuildContext
 from runners.builds.host import Host
+from runners.builds.tools import run_tool
 from runners.launcher import Workspace
 
 FIELDS = ("repository", "pull", "sha", "python_tag")
@@ -89,12 +90,12 @@ async def environment(name: str, version: object, obtain: Obtain, host: Host, co
         wheel, readable = await obtain()
         workspace = workspace.reading(*host.readable, readable)
         for command in (["venv", "--without-pip", "."], ["zipfile", "--extract", str(wheel), packages]):
-            if await workspace.run([host.python, "-I", "-m", *command]):
+            if await run_tool(workspace, [host.python, "-I", "-m", *command]):
                 raise _error("could not be installed", f"{name}: {workspace.last_line()}")
         _require_same_python(workspace.home / packages, host)
         _supply_dependencies(workspace.home / packages, host, name)
         # Jobs cannot write here, and would compile all of Paddle's modules at each import.
-        await workspace.run([host.python, "-I", "-m", "compileall", "-qq", "-j0", packages])
+        await run_tool(workspace, [host.python, "-I", "-m", "compileall", "-qq", "-j0", packages])
 
     folder = await context.cached([version, host.model_dump()], install)
     package = _root(folder / packages, name) / "paddle"

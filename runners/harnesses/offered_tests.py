@@ -52,6 +52,7 @@ async def offer_tests(context: SuiteContext, cases: Sequence[CaseResult], tested
             *mended,
             *untested,
             *((place, trait) for place in places for trait in candidates[case].traits),
+            *(("gradient", name) for name in candidates[case].checked_inputs if places),
         }
 
     left = {case: goals(case) for case in candidates}
@@ -157,6 +158,7 @@ async def _tried_in(
             fails_on_base=base is not None and base[name][0] not in (Verdict.PASS, Verdict.NOT_RUN),
             reached=_added(context, head[name][1]),
             traits=test.traits,
+            unchecked_inputs=test.unchecked_inputs,
         )
         for name, (case, test, code) in classes.items()
         if head[name][0] is Verdict.PASS

@@ -12,11 +12,13 @@ from pydantic import TypeAdapter
 
 from domain.results import failure
 from runners.builds.build import Build
+from runners.builds.tools import KILLED
 from runners.harnesses.job_files import read_text
 from runners.harnesses.outcome import PlacedCrash
 from runners.harnesses.worker import protocol
 from runners.harnesses.worker.protocol import Envelope, Failure, Greeting, Phase, Reply, Request
 from runners.launcher import Launcher, death
+from runners.limits import require_room
 
 R = TypeVar("R")
 
@@ -89,18 +91,26 @@ class Worker:
             for request_type in _FREQUENT:  # There is nothing else to do meanwhile.
                 _reply_reader(request_type)
             try:
-                self._greeting = _reader(Greeting).validate_json(await self._read(IMPORT_SECONDS))
+                self._greeting = _reader(Greeting).validate_json(await self._first_line())
             except (ValueError, TimeoutError):
                 await self._stop()
+                require_room(self.workspace.home)
                 cause = self.workspace.last_line() or "it ended or hung without a word"
                 where = self.build.origin or self.build.python
-                text = f"The {self.side} Paddle ({where}) could not be imported: {cause}"
+                text = f"Paddle in {where} could not be imported: {cause}"
                 if cause.endswith("No module named 'paddle'"):
                     text += ". Install paddlepaddle there, or name another interpreter with --python."
                 raise failure.StepError(
                     failure.Failure(text, failure.FailureKind.IMPORT_FAILED, cause)
                 ) from None
         return self._greeting
+
+    async def _first_line(self) -> bytes:
+        line = await self._read(IMPORT_SECONDS)
+        if not line and (status := await self._status()) in KILLED:
+            cause = f"The import of the {self.side} Paddle did not finish ({death(status)})."
+            raise failure.MachineError(failure.Trouble.KILLED, cause)
+        return line
 
     def take_lines_run(self) -> Lines | None:
         """What ran since this was last asked. None where nothing was counted, as after a crash."""

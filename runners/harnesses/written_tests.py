@@ -33,13 +33,21 @@ class TestCase:
 
     @property
     def traits(self) -> tuple[Trait, ...]:
-        gradients = (_constant(each, CONSTANT_UPSTREAM) for each in self._gradients.values())
         has = {
             Trait.MIXED: any(0 not in recipe.shape for recipe in self.recipes),
             Trait.FULL_OUTPUT: any(_constant(each) for each in self.seen.outputs),
-            Trait.FULL_GRADIENT: any(gradients),
+            Trait.FULL_GRADIENT: bool(self._checked),
         }
         return tuple(trait for trait in Trait if has[trait])
+
+    @property
+    def checked_inputs(self) -> set[str]:
+        """The parameters for which it compares a gradient's values."""
+        return {name for index, name in enumerate(self._parameters) if index in self._checked}
+
+    @property
+    def unchecked_inputs(self) -> tuple[str, ...]:
+        return tuple(sorted(set(self._parameters) - self.checked_inputs))
 
     def as_class(self, name: str) -> str:
         body = textwrap.indent("\n".join([*self._inputs(), *self._forward(), *self._backward()]), INDENT)
@@ -48,6 +56,14 @@ class TestCase:
             "    def test_zero_size(self):\n"
             f"        with paddle.base.dygraph.guard():\n{body}\n"
         )
+
+    @property
+    def _parameters(self) -> list[str]:
+        return [name.partition("[")[0] for name in self.input_names]
+
+    @property
+    def _checked(self) -> set[int]:
+        return {index for index, each in self._gradients.items() if _constant(each, CONSTANT_UPSTREAM)}
 
     @property
     def _names(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""How far each of GitHub's lists has been read."""
+"""How far each of GitHub's lists has been read, and when the schedule last ran."""
 
 from datetime import datetime
 

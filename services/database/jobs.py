@@ -3,7 +3,7 @@
 Every change of state is one conditional UPDATE, so that of two racing requests only one wins.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -57,6 +57,15 @@ def note_stopped(session: Session, name: str) -> None:
 
 
 @transaction
+def note_trouble(session: Session, name: str, trouble: str, now: datetime) -> bool:
+    """Whether that is news."""
+    row = session.get_one(RunnerRow, name)
+    is_news = row.trouble != trouble
+    row.trouble, row.troubled_at = trouble, now
+    return is_news
+
+
+@transaction
 def runners_seen_since(session: Session, moment: datetime) -> list[RunnerRow]:
     return list(session.scalars(select(RunnerRow).where(RunnerRow.seen_at >= moment)))
 
@@ -77,7 +86,9 @@ def lease(
     for row in session.scalars(
         select(JobRow).where(is_due).order_by(JobRow.pull_id.is_(None), JobRow.id)
     ).all():
-        if can_run(row.job) and _change(
+        if row.shuns(runner, now) or not can_run(row.job):
+            continue
+        if _change(
             session,
             JobRow.id == row.id,
             is_due,
@@ -114,6 +125,15 @@ def finish(session: Session, id: int, lease_hash: str, evidence_json: str, now: 
 def give_back(session: Session, id: int, lease_hash: str) -> list[int | None]:
     """A runner that was told to stop has not failed, so its attempt does not count."""
     return _change(session, *_held(id, lease_hash), state=JobState.QUEUED, attempts=JobRow.attempts - 1)
+
+
+@transaction
+def offer_elsewhere(
+    session: Session, id: int, lease_hash: str, troubled: Sequence[str], until: datetime
+) -> list[int | None]:
+    """`attempts` counts only the runners that went silent."""
+    values = {"troubled_runners": "\n".join(troubled), "not_before": until, "attempts": JobRow.attempts - 1}
+    return _change(session, *_held(id, lease_hash), state=JobState.QUEUED, **values)
 
 
 @transaction

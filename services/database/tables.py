@@ -256,7 +256,9 @@ class JobRow(Row):
     request: Mapped[str | None]  # The comment or click that asked for it. None for an automatic run.
     needs_reply: Mapped[bool] = mapped_column(default=False)
     state: Mapped[JobState] = mapped_column(default=JobState.QUEUED, index=True)
-    not_before: Mapped[datetime | None]  # When a waiting job is offered again.
+    # When a waiting job is offered again, or a queued one to the runners that had trouble with it.
+    not_before: Mapped[datetime | None]
+    troubled_runners: Mapped[str | None]  # A runner's name on a line, for each time that its machine failed.
     attempts: Mapped[int] = mapped_column(default=0)
     runner: Mapped[str | None]
     lease_hash: Mapped[str | None]
@@ -266,6 +268,14 @@ class JobRow(Row):
     started_at: Mapped[datetime | None]  # Of the first attempt.
     ended_at: Mapped[datetime | None]
     evidence_json: Mapped[str | None]
+
+    @property
+    def troubled(self) -> list[str]:
+        return (self.troubled_runners or "").splitlines()
+
+    def shuns(self, runner: str, now: datetime) -> bool:
+        """For a while, a job is kept for runners on which it has met no trouble."""
+        return runner in self.troubled and self.not_before is not None and now < self.not_before
 
     @property
     def job(self) -> Job:
@@ -289,6 +299,8 @@ class RunnerRow(Row):
     offer_json: Mapped[str | None]  # Its last request for a job.
     asked_at: Mapped[datetime | None]
     has_stopped: Mapped[bool] = mapped_column(default=False)
+    trouble: Mapped[str | None]  # The last that its machine had, in its own words.
+    troubled_at: Mapped[datetime | None]
 
 
 class EndedSessionRow(Row):

@@ -1,9 +1,11 @@
 """Authentication, and the only two cases in which a request is sent again: GitHub says it did nothing."""
 
 import asyncio
+import re
+import time
 from collections.abc import AsyncIterator, Callable, Mapping
 from datetime import UTC, datetime, timedelta
-from functools import partial
+from functools import lru_cache
 from http import HTTPStatus
 from typing import Any
 
@@ -13,14 +15,20 @@ from gidgethub.apps import get_jwt
 
 from services import telemetry
 from services.fence import fence
+from services.github import pacing
 from services.github.models import AccessToken, App, DeliveryAttempt, KeptDelivery, RepositoryInfo
 from services.github.pacing import Pacer
+from services.waiting import Wait
 
 REQUESTER = "opwarden"
 API_VERSION = "2022-11-28"
 REQUEST_TIMEOUT = aiohttp.ClientTimeout(total=60)
+MAX_SHORT_WAITS = 3
 TOKEN_MARGIN = timedelta(minutes=10)  # A git fetch keeps the token that it started with.
-MAX_RATE_LIMIT_WAITS = 3
+# It outlasts GitHub's own 10 s limit, so by then a write of unknown outcome has landed or failed.
+SETTLE_SECONDS = 15.0
+
+_REPOSITORY = re.compile(r"(?<=/repos/)[^/]+/[^/]+")
 
 
 class Client(GitHubAPI):
@@ -68,33 +76,39 @@ class Client(GitHubAPI):
     async def _request(
         self, method: str, url: str, headers: Mapping[str, str], body: bytes = b""
     ) -> tuple[int, Mapping[str, str], bytes]:
-        refused = None
-        waits = 0
+        refused, refusals = None, 0
+        is_creation = method == "POST" and url != self._graphql_url and self._installation is not None
         while True:
-            await self._wait_for_turn(method, url, body)
+            await self._wait_for_turn(method, url, body, is_creation)
             # After the wait, which can outlast a token.
             token = (await self._installation.access(refused)).token if self._installation else None
             credentials = f"token {token}" if token else f"bearer {self._app_token()}"
             ours = {"x-github-api-version": API_VERSION, "authorization": credentials}
             await fence()
-            status, reply_headers, reply = await super()._request(method, url, {**headers, **ours}, body)
+            # Until a creation has settled, the task keeps its lane. The next one would not see it, and repeat it.
+            try:
+                status, reply_headers, reply = await super()._request(method, url, {**headers, **ours}, body)
+            except (aiohttp.ClientError, TimeoutError):
+                await asyncio.sleep(SETTLE_SECONDS if is_creation else 0)
+                raise
             telemetry.GITHUB_REQUESTS.labels(method, status).inc()
+            if is_creation and status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+                await asyncio.sleep(SETTLE_SECONDS)
             is_limited = self._pacer.note(status, reply_headers, reply)
             if status == HTTPStatus.UNAUTHORIZED and token and not refused:
                 refused = token
-            elif is_limited and waits < MAX_RATE_LIMIT_WAITS:
-                waits += 1
-            else:
+            elif not is_limited:
                 return status, reply_headers, reply
+            elif (refusals := refusals + 1) > MAX_SHORT_WAITS:
+                raise Wait("GitHub keeps refusing requests over a rate limit.", pacing.FIRST_BACKOFF_SECONDS)
 
-    async def _wait_for_turn(self, method: str, url: str, body: bytes) -> None:
+    async def _wait_for_turn(self, method: str, url: str, body: bytes, is_creation: bool) -> None:
         is_graphql = url == self._graphql_url
         if method == "GET" or not self._installation or (is_graphql and b'"query": "mutation' not in body):
             await self._pacer.before_read()
-        elif method == "POST" and not is_graphql:
-            await self._pacer.before_creation()
         else:
-            await self._pacer.before_write()
+            repository = _REPOSITORY.search(url)
+            await self._pacer.before_write(repository[0] if repository else "", is_creation)
 
 
 class Installation:
@@ -128,9 +142,9 @@ class GitHubApp:
     ) -> None:
         self._session = session
         self._replicas = replicas
-        self._client = Client(
-            session, api_url, Pacer(replicas), None, partial(get_jwt, app_id=str(id), private_key=private_key)
-        )
+        # Signing checks the key afresh, which holds up the event loop. A token lasts several minutes.
+        token_of = lru_cache(1)(lambda minute: get_jwt(app_id=str(id), private_key=private_key))
+        self._client = Client(session, api_url, Pacer(replicas), None, lambda: token_of(time.time() // 60))
         self._installations: dict[int, Installation] = {}
         self._identity: App | None = None
 

@@ -15,6 +15,7 @@ from services.github.models import (
     Comment,
     Commit,
     CommitStatus,
+    Head,
     Model,
     Pull,
     PullReview,
@@ -65,9 +66,9 @@ class Reader:
         issue = await self._optional(f"/issues/{number}")
         return Comment.model_validate(issue) if issue else None
 
-    async def check_runs(self, revision: str, **filters: str) -> list[CheckRun]:
+    async def check_runs(self, revision: str) -> list[CheckRun]:
         """The latest of each name in each check suite."""
-        return await self._all(CheckRun, f"/commits/{quote(revision)}/check-runs", "check_runs", **filters)
+        return await self._all(CheckRun, f"/commits/{quote(revision)}/check-runs", "check_runs")
 
     async def statuses(self, revision: str) -> list[CommitStatus]:
         """The latest of each context."""
@@ -85,6 +86,10 @@ class Reader:
     async def committed_at(self, sha: str) -> datetime | None:
         commit = await self._optional(f"/git/commits/{sha}")
         return Commit.model_validate(commit).committed_at if commit else None
+
+    async def merge_base(self, base: str, head: str) -> str:
+        comparison = await self.client.getitem(f"{self._root}/compare/{quote(base)}...{head}?per_page=1")
+        return Head.model_validate(comparison["merge_base_commit"]).sha
 
     async def can_write(self, login: str) -> bool:
         access = await self._optional(f"/collaborators/{quote(login)}/permission")

@@ -1,5 +1,6 @@
 """What opwarden writes in one repository. GitHub has no idempotency key: look before you create."""
 
+import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
@@ -23,10 +24,15 @@ query($owner: String!, $name: String!, $number: Int!, $after: String) {
 }"""
 RESOLVE = "mutation($id: ID!) { resolveReviewThread(input: {threadId: $id}) { thread { id } } }"
 UNRESOLVE = "mutation($id: ID!) { unresolveReviewThread(input: {threadId: $id}) { thread { id } } }"
+_LOCKED = re.compile(r"is locked|lock prevents", re.IGNORECASE)
 
 
 class ReviewRefused(Exception):
     """GitHub took none of a review's comments, and does not say which one it minds."""
+
+
+class Locked(Exception):
+    """The conversation is locked. A check run can still be written."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +71,7 @@ class Writer:
 
     async def acknowledge(self, comment: int, is_in_thread: bool) -> None:
         kind = "pulls" if is_in_thread else "issues"
-        with suppress(BadRequest):  # The comment is deleted, or the conversation is locked.
+        with suppress(BadRequest, Locked):  # The comment is deleted, or the conversation is locked.
             await self._send("post", f"/{kind}/comments/{comment}/reactions", content="eyes")
 
     async def review(self, number: int, commit: str, body: str, comments: Sequence[InlineComment]) -> None:
@@ -118,5 +124,11 @@ class Writer:
             await self._send("patch", f"/check-runs/{id}", **result)
 
     async def _send(self, method: str, path: str, /, **data: Any) -> None:
-        if not self.is_muted:
+        if self.is_muted:
+            return
+        try:
             await getattr(self._client, method)(f"/repos/{self._repository}{path}", data=data or b"")
+        except BadRequest as error:
+            if _LOCKED.search(f"{error} {getattr(error, 'errors', '')}"):
+                raise Locked(str(error)) from error
+            raise

@@ -52,6 +52,19 @@ def test_with_no_options_it_reviews_the_working_tree_like_a_compiler(tmp_path):
     assert "--> paddle/phi/kernels/cpu/mv_grad_kernel.cc:12\n12 |     if (dvec) Full<" in done.stdout
 
 
+@pytest.mark.parametrize(
+    ("title", "said"),
+    [("【0-size Tensor No.2】修复 mv", "the campaign `zero-size`, task 2."), ("Fix mv", "no campaign.")],
+)
+def test_it_says_what_it_makes_of_a_title(clone, title, said):
+    done = opwarden("review", *LAST_COMMIT, "--title", title, "--lang", "en", cwd=clone)
+    assert done.stdout.startswith(f"The title names {said}\n")
+
+
+def test_it_tells_its_version():
+    assert re.fullmatch(r"opwarden \d+\.\d+\.\d+\n", opwarden("--version").stdout)
+
+
 def test_markdown_follows_the_descriptions_language_unless_told(clone):
     (clone / "body.md").write_bytes("修改反向\r\n".encode("utf-8-sig"))
     options = ["review", *LAST_COMMIT, "--body-file", "body.md", "--format", "Markdown"]

@@ -35,6 +35,15 @@ def test_a_reference_is_never_blanked(env_file, typed, read):
     assert RunnerSettings.load().build_command == read
 
 
+def test_a_reference_to_nothing_becomes_no_secret_and_no_folder(env_file):
+    env_file.write_text("OPWARDEN_DASHBOARD_TOKEN=${A_TOKEN_THAT_IS_NOT_SET}\n")
+    assert Settings.load().dashboard_token is None
+
+    env_file.write_text("OPWARDEN_DATA_DIR=${UNSET}/data\n")
+    with pytest.raises(UserError, match="OPWARDEN_DATA_DIR refers to a variable that is not set"):
+        Settings.load()
+
+
 def test_a_flag_wins_over_the_environment_and_that_over_the_file(env_file, monkeypatch):
     env_file.write_text("opwarden_device=a\nOPWARDEN_ENGINE=a\nOPWARDEN_PYTHON=a\nGITHUB_TOKEN=a\n")
     for name, value in [("DEVICE", ""), ("ENGINE", "b"), ("PYTHON", "b")]:

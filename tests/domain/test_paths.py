@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from domain.cpp.checks import checks_in
-from domain.cpp.functions import functions_in_excerpt, functions_of
+from domain.cpp.functions import Excerpts, functions_of
 from domain.cpp.paths import Scenario, walk
 from domain.cpp.shortcuts import shortcuts_in
 from domain.cpp.states import MAX_PATHS, Stage
@@ -15,7 +15,7 @@ def kernel(body):
     source = f"""void Kernel(const Context& ctx, const DenseTensor& x, const DenseTensor& y UNUSED,
         const std::vector<const DenseTensor*>& xs, const std::vector<int>& shape, DenseTensor* out) {{
         {body}\n}}"""
-    return functions_in_excerpt("kernel.cc", source, "Kernel")[0]
+    return Excerpts("kernel.cc", source).named("Kernel")[0]
 
 
 def helpers(source=""):
@@ -222,7 +222,7 @@ TOKENS = [
 @given(st.lists(st.sampled_from(TOKENS), max_size=40))
 def test_half_written_code_is_read_without_a_crash(tokens):
     source = f"void Kernel(const DenseTensor& x, DenseTensor* out) {{ {' '.join(tokens)}\n}}"
-    for function in functions_in_excerpt("kernel.cc", source, "Kernel"):
+    for function in Excerpts("kernel.cc", source).named("Kernel"):
         for shortcut in shortcuts_in(function, helpers()):
             assert shortcut.empty | shortcut.fills.keys() <= {"x", "out"}
         assert len(checks_in(function)) <= len(tokens)

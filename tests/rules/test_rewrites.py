@@ -76,7 +76,7 @@ def function_at(path, source, line):
 def outcome(tmp_path_factory):
     def of(pull):
         folder = tmp_path_factory.mktemp("pull")
-        commit_history(folder, pull.before, pull.after)
+        commit_history(folder, pull.before, pull.after, is_bare=True)
         with Repository(folder) as repository:
             change = Change.between(repository, "HEAD~", "HEAD", pull.about.title, pull.about.body)
             result = review(change, pull.about.observations)

@@ -34,7 +34,8 @@ def changed_files(folder):
     return subprocess.check_output(["git", "diff", "--name-only"], cwd=folder, text=True).split()
 
 
-def test_a_written_fix_passes_its_own_review_and_run(fix, opwarden_run, tmp_path):
+def test_a_fix_is_written_with_its_test(fix, tmp_path):
+    """The walk-through's test goes on to run and review such a fix."""
     status, answer = fix(BASE, BASE, "--api", API, "--write")
 
     [api] = answer["apis"]
@@ -42,9 +43,6 @@ def test_a_written_fix_passes_its_own_review_and_run(fix, opwarden_run, tmp_path
     assert api["fixed"] > 0
     assert answer["files"] == {HEADER: "run"}
     assert changed_files(tmp_path) == [HEADER, TEST]
-    flags = ["--repo", tmp_path, "--base", "HEAD", "--python", paddle_releases.python("3.0.0")]
-    run = opwarden_run("--build", "overlay", *flags)
-    assert (run.json["findings"], run.status) == ([], 0)
 
 
 def test_a_patch_that_breaks_a_test_is_not_offered(fix, tmp_path):

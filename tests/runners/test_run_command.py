@@ -86,6 +86,7 @@ def test_a_run_that_never_reaches_the_changed_kernel_is_no_evidence(opwarden_run
     run = opwarden_run("--repo", tmp_path, "--base", "HEAD~", "--python", python, "--max-cases", "1")
     (case,) = run.cases("paddle.mv")
     assert (case["head"], case["misses_change"]) == ("pass", True)
+    assert "Unless you built that from this change, add `--build overlay`" in run.stderr
     assert run.status == 2
 
 

@@ -1,7 +1,10 @@
 """The whole service in this process: its own database and GitHub for each test, and one real task engine."""
 
+import asyncio
 import logging
 import os
+import time
+from contextlib import closing
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
@@ -18,12 +21,20 @@ from rules.configs.sample_tree import API_TEST
 from rules.sample_tree import SAMPLE_TREE
 from services.database.connection import Database
 from services.engine import TICK, Engine
+from services.inbox import Inbox
+from services.processes import Processes
 from tests.support.background import BackgroundLoop, wait_for
 from tests.support.fake_github import Clock, FakeGitHub
 from tests.support.postgres import Postgres
 from tests.support.scripted_runner import RUNNER_TOKEN, ScriptedRunner
 
 WEDNESDAY = datetime(2025, 6, 4, 2, 0, tzinfo=UTC)
+
+
+def unfinished_tasks():
+    return DBOS.list_workflows_async(
+        status=["PENDING", "ENQUEUED", "DELAYED"], load_input=False, load_output=False
+    )
 
 
 @dataclass
@@ -35,7 +46,12 @@ class Service:
     busy: int = 0
 
     def settle(self):
-        wait_for(lambda: not self.busy and not self.loop.run(self.bot.engine.count_unfinished_tasks()))
+        """Until all that is left has been put off for a good while."""
+
+        def is_due(task):
+            return (task.delay_until_epoch_ms or 0) / 1000 < time.time() + 10
+
+        wait_for(lambda: not self.busy and not any(map(is_due, self.loop.run(unfinished_tasks()))))
 
     async def handle(self, kind, payload):
         self.busy += 1  # Spares `settle` most of its queries.
@@ -75,6 +91,18 @@ def engine(loop, serving, tmp_path_factory):
         yield engine
 
 
+@pytest.fixture(scope="session")
+def processes():
+    with closing(Processes()) as processes:
+        yield processes
+
+
+@pytest.fixture
+def analysis_here(monkeypatch):
+    """For a test that plants a bug in the analysis, which another process would not have."""
+    monkeypatch.setattr(Processes, "run", lambda self, work: asyncio.to_thread(work))
+
+
 @pytest.fixture
 def clock():
     return Clock(WEDNESDAY)
@@ -110,13 +138,14 @@ def environment(github, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def service(loop, engine, serving, github, clock, environment, caplog, monkeypatch):
+def service(loop, engine, processes, serving, github, clock, environment, caplog, monkeypatch):
     monkeypatch.setattr("services.engine.RETRY_SECONDS", [0])
+    monkeypatch.setattr("services.github.client.SETTLE_SECONDS", 0)
     monkeypatch.setattr("services.github.pacing.WRITE_GAP_SECONDS", 0)
     monkeypatch.setattr("services.replica.Replica.steady_for", timedelta(days=1))
     settings = Settings.load()
     with loop.entered(open_bot(settings)) as bot:
-        bot = replace(bot, engine=engine, now=clock.now)
+        bot = replace(bot, engine=engine, inbox=Inbox(engine), processes=processes, now=clock.now)
         with loop.entered(listening(create_app(bot, settings), "127.0.0.1", 0)) as port:
             serving[:] = [service := Service(bot, f"http://127.0.0.1:{port}", loop, clock)]
             github.webhook_url, github.settle = service.url + WEBHOOK_ROUTE, service.settle
@@ -124,7 +153,7 @@ def service(loop, engine, serving, github, clock, environment, caplog, monkeypat
             service.settle()
     history = DBOS.list_workflows()
     DBOS.delete_workflows([workflow.workflow_id for workflow in history])
-    assert not [workflow.error for workflow in history if workflow.status != "SUCCESS"]
+    assert not [workflow.error for workflow in history if workflow.status not in ("SUCCESS", "DELAYED")]
     assert not [token for token in github.tokens if token in repr([w.input for w in history]) + caplog.text]
     assert not [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
     assert not github.faults, "A fault was never met."

@@ -79,7 +79,7 @@ def test_a_paddle_pull_that_the_author_links_in_a_reply_settles_the_finding(api_
 
     pull.reply(thread, link, by=AUTHOR)
     assert "nothing to fix" in summary.body
-    assert "no longer applies" in thread.body
+    assert "now only a note" in thread.body
 
 
 SAID_BY_A_MAINTAINER = {

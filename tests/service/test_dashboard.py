@@ -293,7 +293,7 @@ def test_html_from_a_pull_or_a_runner_stays_text(page, paddle, api_test, runner)
     assert page.inner_text(".log") == HTML
 
 
-def test_a_halted_repository_is_named_on_the_first_page(page, paddle):
+def test_a_mistake_in_the_config_is_on_the_first_page_until_it_is_mended(page, paddle, service):
     paddle.configure("shadow_mode: true\n")
     paddle.open_pull(ZERO_TITLE, MV_CHANGE)
 
@@ -301,3 +301,13 @@ def test_a_halted_repository_is_named_on_the_first_page(page, paddle):
 
     assert "example/Paddle until line 1" in page.text_content(".halted")
     assert "Did you mean shadow?" in page.text_content(".halted")
+
+    paddle.configure("shadow: true\n")
+    service.tick(minutes=1)
+    page.reload()
+    assert not page.query_selector(".halted")
+
+    paddle.configure("shadow: ture\n")
+    paddle.pulls[0].edit(body="More words.")
+    page.reload()
+    assert all(text in page.text_content(".halted") for text in ("earlier setting", "Write true or false"))

@@ -1,11 +1,6 @@
 """`opwarden serve` and `opwarden runner` as processes, on real Paddle wheels."""
 
 import re
-import signal
-import subprocess
-import sys
-from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
 import requests
@@ -15,12 +10,9 @@ from bot.demo.multi_dot import HEADER, TEST, TITLE
 from bot.service import listening
 from tests.support import cuda_op, multi_dot_pull, paddle_releases
 from tests.support.background import wait_for
-from tests.support.documents import assert_quoted
+from tests.support.documents import assert_published
 from tests.support.fake_github.objects import MAINTAINER
-from tests.support.programs import required
-from tests.support.served import Served
-
-OPWARDEN = Path(sys.executable).with_name("opwarden")
+from tests.support.served import OPWARDEN, Served, real_runner
 
 
 @pytest.fixture
@@ -37,24 +29,6 @@ def service(github, environment):
         assert service.process.wait(30) == 0
     assert not [token for token in github.tokens if token in service.log]
     assert "Traceback" not in service.log
-
-
-@contextmanager
-def started(log, *arguments):
-    required("bubblewrap", "bwrap")
-    with (
-        log.open("w") as output,
-        subprocess.Popen([OPWARDEN, *arguments], stdout=output, stderr=output) as process,
-    ):
-        try:
-            yield process
-        finally:
-            process.send_signal(signal.SIGTERM)
-            try:
-                process.wait(30)
-            finally:
-                process.kill()
-                print(log.read_text())
 
 
 def has_table(pull):
@@ -80,7 +54,7 @@ def row_of(summary, api):
 @pytest.mark.timeout(600)
 def test_a_campaign_pull_is_reviewed_and_run_on_real_paddle(github, service, loop, tmp_path):
     repository = github.create_repository("example/Paddle", multi_dot_pull.base_tree(), is_private=True)
-    assert requests.get(f"{service.url}/healthz", timeout=10).json() == {"status": "ok"}
+    assert requests.get(f"{service.url}/healthz", timeout=10).json()["status"] == "ok"
 
     pull = repository.open_pull(TITLE, multi_dot_pull.first_push())
     wait_for(lambda: pull.checks)
@@ -107,9 +81,8 @@ def test_a_campaign_pull_is_reviewed_and_run_on_real_paddle(github, service, loo
             "--device": "cpu",
             "--work-dir": tmp_path / "runner",
         }
-        with started(
+        with real_runner(
             tmp_path / "runner.log",
-            "runner",
             "--no-overlay",
             *(f"{name}={value}" for name, value in flags.items()),
         ) as agent:
@@ -138,7 +111,7 @@ def test_a_cpu_runner_compiles_a_cuda_change_and_leaves_its_run_to_a_gpu(github,
     repository = github.create_repository("example/Paddle", cuda_op.TREE | cuda_op.API)
     head = cuda_op.edited(cuda_op.KERNEL, "int64_t n", "int64 n")
 
-    with started(tmp_path / "runner.log", "runner", f"--server={service.url}", "--device=cpu") as agent:
+    with real_runner(tmp_path / "runner.log", f"--server={service.url}", "--device=cpu") as agent:
         pull = repository.open_pull("[0-size Tensor No.1] negate", head, by=MAINTAINER)
         wait_for(lambda: pull.checks)
         wait_for(lambda: "run failed" in pull.check.output["title"] or agent.poll() is not None, seconds=200)
@@ -161,9 +134,12 @@ def suggested(offer):
     return re.search(r"```suggestion\n(.*?)\n```", offer.body, re.DOTALL)[1]
 
 
-def as_one_comment(finding, offer):
-    test = suggested(offer).partition("\n")[2].strip()
-    return f"{finding.body.partition('<details>')[0]}```python\n{test}\n```\n"
+def assert_pictured(name, comment, tree):
+    """The README shows this comment, under the lines that it stands on. `make pictures` draws it from that file."""
+    lines = tree[comment.path].split("\n")[comment.line - 3 : comment.line]
+    shown = "".join(f"+{line}\n" for line in lines)
+    body = re.sub(r"<!--.*-->\n", "", comment.body)
+    assert_published(f"pictures/{name}.md", f"`{comment.path}`\n\n```diff\n{shown}```\n\n{body}\n")
 
 
 def without_gradient_fill(header):
@@ -181,7 +157,7 @@ def test_a_line_that_no_test_reaches_gets_a_comment_until_the_offered_test_is_ad
         wait_for(lambda: pull.checks)
         wait_for(lambda: passed in pull.check.output["title"] or agent.poll() is not None, seconds=200)
 
-    with started(tmp_path / "runner.log", "runner", f"--server={service.url}", "--device=cpu") as agent:
+    with real_runner(tmp_path / "runner.log", f"--server={service.url}", "--device=cpu") as agent:
         pull = repository.open_pull(TITLE, head, by=MAINTAINER)
         wait_for_run(pull)
         summary = pull.next_comment()
@@ -190,7 +166,7 @@ def test_a_line_that_no_test_reaches_gets_a_comment_until_the_offered_test_is_ad
         assert "A run confirms that no test reaches it, and that `paddle.linalg.multi_dot(" in on_fill.body
         assert "3 fixed" in summary.body
         assert "is confirmed: it fails without this change" in on_fill.body
-        assert_quoted("../README.md", "comment", as_one_comment(on_fill, offer))
+        assert_pictured("comment.en", on_fill, head)
 
         lines = head[TEST].split("\n")
         lines[offer.line - 1] = suggested(offer)
@@ -200,7 +176,7 @@ def test_a_line_that_no_test_reaches_gets_a_comment_until_the_offered_test_is_ad
         in_chinese = repository.open_pull(TITLE, head, body="支持 0-size Tensor。", by=MAINTAINER)
         wait_for_run(in_chinese, "运行通过")
         in_chinese.next_comment()
-        assert_quoted("../README.zh-CN.md", "comment", as_one_comment(*finding_and_offer(in_chinese)))
+        assert_pictured("comment.zh", finding_and_offer(in_chinese)[0], head)
 
         unfilled = repository.open_pull(TITLE, {HEADER: without_gradient_fill(head[HEADER])})
         wait_for(lambda: unfilled.checks)

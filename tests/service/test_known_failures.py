@@ -1,5 +1,7 @@
 """Ways in which review bots have failed on GitHub. Those about commands and runs are with their kind."""
 
+from contextlib import nullcontext
+
 import pytest
 
 from handlers.review.wanted import MAX_THREADS_PER_COMMIT
@@ -11,6 +13,7 @@ from tests.support.campaign_pulls import (
     appended,
     unrelated,
 )
+from tests.support.fake_github import TOO_QUICKLY
 from tests.support.fake_github.objects import BOT
 
 FOLDER = "tester/api_config/8_big_tensor"
@@ -38,6 +41,36 @@ def test_a_review_that_github_refuses_is_not_tried_again(api_test, github):
     assert "config-wrong-file" in pull.next_comment().body
     assert pull.inline == []
     assert pull.check.output["title"].startswith("1 warning")
+
+
+def test_a_review_submitted_too_quickly_is_sent_again(api_test, github, monkeypatch):
+    monkeypatch.setattr("services.github.pacing.FIRST_BACKOFF_SECONDS", 0)
+    github.fail_once("POST", "/reviews$", 422, body=TOO_QUICKLY)
+
+    pull = api_test.open_pull(BIG_TITLE, IN_WRONG_FILE)
+
+    assert pull.next_comment()
+    assert len(pull.next_inline()) == 1
+
+
+@pytest.mark.parametrize("has_summary", [False, True])
+def test_a_locked_conversation_gets_its_findings_in_the_check_until_it_is_unlocked(
+    api_test, github, has_summary
+):
+    with nullcontext() if has_summary else github.withholding():
+        pull = api_test.open_pull(BIG_TITLE, unrelated())
+    pull.lock()
+
+    pull.push(IN_WRONG_FILE)
+    pull.comment("/opwarden help")
+
+    assert pull.check.output["title"].startswith("1 warning")
+    assert "config-wrong-file" in pull.check.output["summary"]
+    assert (sum(comment.login == BOT for comment in pull.comments), pull.inline) == (has_summary, [])
+
+    pull.lock(False)
+    assert "config-wrong-file" in pull.next_comment().body
+    assert len(pull.next_inline()) == len(pull.checks) == 1
 
 
 def test_a_diff_beyond_githubs_api_is_read_whole(api_test):

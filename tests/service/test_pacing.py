@@ -5,7 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from services.github.pacing import HOUR, MAX_CREATIONS_AN_HOUR, Pacer
+from services.github.pacing import HOUR, Pacer
+from services.waiting import SHORT_WAIT_SECONDS, Wait, is_urgent
 
 LIMITED = b'{"message": "You have exceeded a secondary rate limit"}'
 
@@ -18,8 +19,17 @@ def time(monkeypatch):
         time.now += seconds
 
     monkeypatch.setattr("services.github.pacing.time", SimpleNamespace(time=lambda: time.now))
-    monkeypatch.setattr("services.github.pacing.asyncio", SimpleNamespace(sleep=sleep, Lock=asyncio.Lock))
+    monkeypatch.setattr("services.github.pacing.asyncio", SimpleNamespace(sleep=sleep))
     return time
+
+
+async def wait_out(pacer, time):
+    began = time.now
+    try:
+        await pacer.before_read()
+        assert time.now - began <= SHORT_WAIT_SECONDS, "A long wait is for the queue."
+    except Wait as wait:
+        time.now += wait.seconds
 
 
 @pytest.mark.parametrize(
@@ -31,6 +41,9 @@ def time(monkeypatch):
         (403, {"x-ratelimit-remaining": "0", "x-ratelimit-reset": "900"}, b"", True, 901),
         (200, {"x-ratelimit-remaining": "0", "x-ratelimit-reset": "900"}, b"", False, 901),
         (403, {}, b'{"message": "Resource not accessible by integration"}', False, 0),
+        (422, {}, b'{"errors": ["was submitted too quickly"]}', True, 60),
+        (422, {}, b'{"errors": ["Line could not be resolved"]}', False, 0),
+        (403, {"retry-after": "2"}, b"", True, 2),
         (200, {}, LIMITED, False, 0),
     ],
 )
@@ -38,7 +51,7 @@ async def test_a_limit_holds_every_request_back(time, status, headers, body, is_
     pacer = Pacer(lambda: 1)
 
     assert pacer.note(status, headers, body) == is_refusal
-    await pacer.before_read()
+    await wait_out(pacer, time)
 
     assert time.now == seconds
 
@@ -49,19 +62,47 @@ async def test_refusals_in_a_row_double_the_wait_and_those_at_once_do_not(time):
         time.now = began = time.now + pause
         for _ in range(5):
             assert pacer.note(429, {}, b"")
-        await pacer.before_write()
+        await wait_out(pacer, time)
         waits.append(time.now - began)
 
     assert waits == [60, 120, 240, 60]
 
 
+async def creations_until_held(pacer, repository):
+    number = 0
+    try:
+        while True:
+            await pacer.before_write(repository, is_creation=True)
+            number += 1
+    except Wait as wait:
+        return number, wait.seconds
+
+
 @pytest.mark.parametrize("replicas", [1, 2])
-async def test_writes_are_spaced_and_creations_capped_over_all_replicas(time, replicas):
-    pacer, share = Pacer(lambda: replicas), MAX_CREATIONS_AN_HOUR // replicas
+async def test_the_hours_creations_are_shared_and_some_are_kept_for_commands(time, replicas):
+    pacer = Pacer(lambda: replicas)
 
-    await asyncio.gather(*(pacer.before_creation() for _ in range(share)), pacer.before_write())
-    await pacer.before_read()
-    assert time.now == MAX_CREATIONS_AN_HOUR
+    first, seconds = await creations_until_held(pacer, "a/busy")
+    assert (time.now, time.now + seconds) == (400 - replicas, HOUR)
+    second, _ = await creations_until_held(pacer, "a/quiet")
+    is_urgent.set(True)
+    urgent, _ = await creations_until_held(pacer, "a/busy")
 
-    await pacer.before_creation()
-    assert time.now == HOUR
+    assert [each * replicas for each in (first, second, urgent)] == [400, 50, 50]
+    await pacer.before_write("a/busy")  # An edit.
+    time.now = HOUR
+    await pacer.before_write("a/busy", is_creation=True)
+
+
+async def test_a_command_and_a_quiet_repository_write_before_a_busy_one(monkeypatch):
+    monkeypatch.setattr("services.github.pacing.WRITE_GAP_SECONDS", 0.05)
+    pacer, order = Pacer(lambda: 1), []
+
+    async def write(repository, urgently=False):
+        is_urgent.set(urgently)
+        await pacer.before_write(repository, is_creation=True)
+        order.append("command" if urgently else repository)
+
+    await asyncio.gather(*(write("busy") for _ in range(3)), write("quiet"), write("busy", urgently=True))
+
+    assert order == ["busy", "command", "quiet", "busy", "busy"]

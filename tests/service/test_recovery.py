@@ -1,17 +1,11 @@
-"""Missed deliveries, final failures, damaged mirrors and old data."""
+"""Missed deliveries, final failures, and old data."""
 
-import io
 import logging
-import os
-import shutil
-import tarfile
-from datetime import timedelta
 
 import pytest
 
-from services.database import jobs
+from services.database import jobs, standings
 from services.github.pacing import Pacer
-from services.mirror import Mirror
 from tests.support.background import wait_for
 from tests.support.campaign_pulls import (
     BIG_TITLE,
@@ -21,7 +15,7 @@ from tests.support.campaign_pulls import (
     ZERO_TITLE,
     unrelated,
 )
-from tests.support.fake_github import FakeGitHub
+from tests.support.fake_github import FakeGitHub, Fault
 from tests.support.fake_github.objects import MAINTAINER
 from tests.support.scripted_runner import FIXED
 
@@ -96,13 +90,15 @@ def test_what_github_never_told_of_is_found_within_the_hour(paddle, github, serv
     ("body", "config", "conclusion", "says"),
     [("", "", "neutral", "an error of its own"), ("中文描述", "fail_check_on: error", "failure", "内部错误")],
 )
-def test_a_final_failure_shows_on_the_check(api_test, monkeypatch, caplog, body, config, conclusion, says):
+def test_a_final_failure_shows_on_the_check(
+    api_test, analysis_here, monkeypatch, caplog, body, config, conclusion, says
+):
     def crash(*arguments, **options):
         raise RuntimeError("hunter2 in /etc/opwarden")
 
     api_test.configure(config)
     with monkeypatch.context() as broken:
-        broken.setattr("handlers.review.review_change", crash)
+        broken.setattr("handlers.analysis.review.review_change", crash)
         unrelated_pull = api_test.open_pull("Not a campaign", unrelated())
         read_error(caplog)
         pull = api_test.open_pull(BIG_TITLE, IN_WRONG_FILE, body=body)
@@ -124,7 +120,7 @@ def test_a_final_failure_shows_on_the_check(api_test, monkeypatch, caplog, body,
     [("/info/refs$", "git could not fetch"), ("/comments$", "answering 502"), ("/pulls/1$", None)],
 )
 def test_a_review_outlasts_an_outage_of_github(api_test, github, monkeypatch, caplog, path, shown):
-    monkeypatch.setattr("services.engine.POSTPONE_SECONDS", 0.1)
+    monkeypatch.setattr("services.engine.POSTPONE_SECONDS", [0.1])
     outputs = set()
     github.weather = lambda request: outputs.update(check.output["summary"] for check in api_test.checks)
     for _ in range(2 if shown else 3):
@@ -140,11 +136,66 @@ def test_a_review_outlasts_an_outage_of_github(api_test, github, monkeypatch, ca
     assert pull.check.output["summary"] in pull.next_comment().body
 
 
-def test_a_command_that_failed_says_so_on_the_check(api_test, github, caplog):
+def test_a_failed_review_is_listed_and_once_it_has_worked_nothing_is_left_waiting(
+    api_test, github, service, caplog
+):
+    for _ in range(2):
+        github.fail_once("GET", "/info/refs$", 500)
     pull = api_test.open_pull(BIG_TITLE, IN_RIGHT_FILE)
+    assert read_error(caplog)
+    assert service.loop.run(standings.of_pull(service.bot.database, 1))
+    assert service.loop.run(service.bot.engine.backlog()).tasks == 1
+
+    pull.comment("/opwarden review")
+
+    assert pull.next_comment()
+    assert service.loop.run(service.bot.engine.backlog()).tasks == 0
+
+
+def test_a_command_written_in_an_outage_gets_its_reaction_and_its_answer(
+    api_test, github, monkeypatch, caplog
+):
+    monkeypatch.setattr("services.engine.POSTPONE_SECONDS", [0.1] * 10)
+    pull = api_test.open_pull(BIG_TITLE, IN_RIGHT_FILE)
+    pull.next_comment()
+
+    def outage(request):
+        return Fault("", "", 502) if caplog.text.count("task is postponed") < 2 else None
+
+    github.weather = outage
+    command = pull.comment("/opwarden help")
+
+    assert command.reactions == {"eyes"}
+    assert "| Command |" in pull.next_comment().body
+    caplog.clear()
+
+
+def test_a_command_outlasts_scattered_failures_of_github(api_test, github, caplog, monkeypatch):
+    monkeypatch.setattr("services.engine.POSTPONE_SECONDS", [0])
+    pull = api_test.open_pull(BIG_TITLE, IN_RIGHT_FILE)
+    pull.next_comment()
+    review = dict(pull.check.output)
     for _ in range(2):
         github.fail_once("GET", "/permission$", 500)
 
+    pull.comment("/opwarden help")
+
+    assert read_error(caplog)
+    assert "| Command |" in pull.next_comment().body
+    assert pull.check.output == review
+
+
+def test_a_command_that_goes_on_failing_says_so_on_the_check(api_test, github, caplog, monkeypatch):
+    monkeypatch.setattr("services.engine.POSTPONE_SECONDS", [0] * 10)
+    pull = api_test.open_pull(BIG_TITLE, IN_RIGHT_FILE)
+
+    def one_route_is_down(request):
+        if request.path.endswith("/permission"):
+            github.clock.advance(minutes=10)
+            return Fault("", "", 500)
+        return None
+
+    github.weather = one_route_is_down
     command = pull.comment("/opwarden help")
 
     assert read_error(caplog)
@@ -164,42 +215,18 @@ def test_a_pull_that_github_deleted_is_given_up_once(api_test, service, caplog):
 
 def test_writes_wait_their_turn_and_a_refused_one_is_sent_again(api_test, github, monkeypatch):
     turns = []
-    for name in ("before_write", "before_creation"):
 
-        async def note(pacer, name=name):
-            turns.append(name)
+    async def note(pacer, repository, is_creation):
+        turns.append((repository, is_creation))
 
-        monkeypatch.setattr(Pacer, name, note)
+    monkeypatch.setattr(Pacer, "before_write", note)
     github.fail_once("POST", "/comments$", 403, headers={"Retry-After": "0"})
 
     pull = api_test.open_pull(BIG_TITLE, IN_RIGHT_FILE)
     pull.push(unrelated())
 
     assert pull.comments == [pull.next_comment()]
-    assert turns == ["before_creation"] * 3 + ["before_write", "before_creation"]
-
-
-def test_a_runner_gets_its_source_from_a_replica_that_never_fetched_it(paddle, service, runner):
-    paddle.is_private = True
-    pull = paddle.open_pull(ZERO_TITLE, MV_CHANGE, by=MAINTAINER)
-    pull.next_comment()
-    lease = runner.lease()
-    for side in ("head", "base"):
-        expected = runner.source(lease, side).content
-        shutil.rmtree(service.bot.data_dir / "mirrors")
-
-        assert runner.source(lease, side).content == expected
-        with tarfile.open(fileobj=io.BytesIO(expected)) as archive:
-            assert archive.getnames()
-
-
-def test_the_locks_of_a_killed_git_are_cleared(api_test, service):
-    pull = api_test.open_pull(BIG_TITLE, IN_RIGHT_FILE)
-    (Mirror(service.bot.data_dir, api_test.name).path / "refs/pull/1/head.lock").touch()
-
-    pull.push(unrelated())
-
-    assert pull.head[:7] in pull.next_comment().body
+    assert turns == [(api_test.name, is_creation) for is_creation in (True, True, True, False, True)]
 
 
 def test_old_results_go_unless_an_open_pull_still_shows_them(paddle, service, runner):
@@ -219,21 +246,6 @@ def test_old_results_go_unless_an_open_pull_still_shows_them(paddle, service, ru
     assert kept_after(89) == [1, 1, 1]
     assert kept_after(2) == [1, 0, 0]
     assert runner.lease() is None
-
-
-def test_a_mirror_loses_its_old_pulls_and_goes_with_the_last(api_test, service):
-    old, recent = (api_test.open_pull("Not a campaign", unrelated(number)) for number in (1, 2))
-    [mirror] = Mirror.every(service.bot.data_dir)
-    for path in [mirror.path / "fetched/1", *mirror.path.glob("objects/**/*")]:
-        os.utime(path, (0, 0))
-
-    mirror.tidy(timedelta(days=90))
-    assert (mirror.has(old.head), mirror.has(recent.head)) == (False, True)
-
-    mirror.tidy(timedelta())
-    assert Mirror.every(service.bot.data_dir) == []
-    old.edit(title=BIG_TITLE)
-    assert old.next_comment()
 
 
 class TestOnEnterpriseServer:

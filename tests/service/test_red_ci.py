@@ -3,7 +3,7 @@
 import pytest
 
 from domain.results.ci_log import errors_in
-from handlers.summary.ci import RERUN_WORKFLOW
+from handlers.analysis.review import RERUN_WORKFLOW
 from tests.support.campaign_pulls import BIG_TITLE, MV_CHANGE, unrelated
 from tests.support.digests import printed
 

@@ -1,6 +1,7 @@
 """What survives a stop, a kill, a freeze, an outage of the database and a full disk. The processes are real."""
 
 import json
+import random
 import signal
 import time
 from contextlib import suppress
@@ -172,22 +173,48 @@ def test_an_outage_of_the_database_loses_nothing(github, paddle, postgres):
     assert postgres.password not in served.log
 
 
-def test_a_full_disk_loses_nothing(github, paddle):
-    data = github.folder / "a/data"
-    small_disk = (
+def on_small_disk(folder, size):
+    return (
         required("bubblewrap", "bwrap"),
         "--dev-bind",
         "/",
         "/",
         "--size",
-        str(2**25),
+        str(size),
         "--tmpfs",
-        data,
+        folder,
+        *HURRIED,
     )
-    with Served(github, "a", command=(*small_disk, *HURRIED)) as served:
+
+
+def seen_by(served, path):
+    [inside] = psutil.Process(served.process.pid).children()
+    return Path(f"/proc/{inside.pid}/root{path}")
+
+
+def test_a_mirror_that_does_not_fit_is_fetched_once_and_the_check_says_so(github, paddle):
+    mirrors, fetches = github.folder / "a/data/mirrors", []
+    paddle.push({"docs/noise.txt": random.Random(1).randbytes(2**21).hex()})
+    github.weather = lambda request: fetches.append(request) if "/info/refs" in request.path else None
+    with Served(github, "a", command=on_small_disk(mirrors, 2**23)) as served:
         serving(github, served)
-        [inside] = psutil.Process(served.process.pid).children()
-        filler = Path(f"/proc/{inside.pid}/root{data}/filler")
+        (filler := seen_by(served, mirrors / "filler")).write_bytes(bytes(7 * 2**20))
+        pulls = [paddle.open_pull(BIG_TITLE, unrelated(number)) for number in range(2)]
+
+        wait_for(lambda: all(pull.checks for pull in pulls))
+        assert all("the bot's disk is full" in pull.check.output["summary"] for pull in pulls)
+        assert len(fetches) == 1
+
+        filler.unlink()
+        wait_for(lambda: not any("Not reviewed" in pull.check.output["title"] for pull in pulls))
+        assert all(pull.next_comment() for pull in pulls)
+
+
+def test_a_full_disk_loses_nothing(github, paddle):
+    data = github.folder / "a/data"
+    with Served(github, "a", command=on_small_disk(data, 2**25)) as served:
+        serving(github, served)
+        filler = seen_by(served, data / "filler")
 
         def fill(request):
             with suppress(OSError):

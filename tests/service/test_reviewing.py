@@ -124,7 +124,7 @@ def test_an_edited_line_that_is_still_wrong_is_not_called_fixed(api_test):
     assert len(pull.next_inline()) == 1
 
 
-def test_a_rule_that_crashes_has_not_seen_a_fix(api_test, monkeypatch, caplog):
+def test_a_rule_that_crashes_has_not_seen_a_fix(api_test, analysis_here, monkeypatch, caplog):
     pull, summary, thread = opened_with_finding(api_test)
     monkeypatch.setattr("domain.changes.placement.Placement.is_snapshot", lambda *_: 1 / 0)
 
@@ -209,3 +209,23 @@ def test_a_conflict_is_noted_and_not_computed_yet_is_unknown(api_test, github, s
     assert "conflicts with `develop`" in summary.body
     pull.push(unrelated())
     assert "conflict" not in summary.body
+
+
+def test_a_rule_that_is_lowered_to_a_note_is_not_called_fixed(api_test):
+    pull, summary, thread = opened_with_finding(api_test)
+    api_test.configure("rules: {config-wrong-file: note}")
+
+    pull.push(unrelated())
+
+    assert "now only a note" in thread.body
+    assert "fixed" not in summary.body
+
+
+def test_dismissing_a_rule_that_has_found_nothing_says_so_and_no_opposite_is_suggested(api_test):
+    pull, _, _ = opened_with_finding(api_test)
+
+    pull.comment("/opwarden dismiss index-overflow\n/opwarden undismiss config-wrong-file")
+
+    answer = pull.next_comment().body
+    assert "it has had no error or warning here" in answer
+    assert "Did you mean" not in answer

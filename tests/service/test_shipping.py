@@ -4,11 +4,14 @@ import os
 import re
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
 import yaml
 
+from bot.demo import mv
+from domain.changes.example import commit_history
 from rules.configs.sample_tree import API_TEST
 from tests.support.campaign_pulls import BIG_TITLE, IN_RIGHT_FILE, IN_WRONG_FILE, SNAPSHOT
 
@@ -83,3 +86,36 @@ def test_the_images_are_given_every_package_and_every_file_that_one_links_to():
 
     assert linked == [ROOT.resolve() / "app.yml"]
     assert {path.name for path in packages + linked} <= let_in
+
+
+def test_the_wheel_has_every_file_and_works_away_from_the_checkout(tmp_path):
+    build = [Path(sys.executable).with_name("uv"), "build", "--quiet", "--wheel", "--out-dir", tmp_path, ROOT]
+    if subprocess.run([*build, "--offline"]).returncode:  # `make install` has usually cached the backend.
+        subprocess.run(build, check=True)
+    [wheel] = tmp_path.glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(unpacked := tmp_path / "unpacked")
+
+    def files(root):
+        paths = (path for package in root.glob("*/__init__.py") for path in package.parent.rglob("*"))
+        wanted = (path for path in paths if path.is_file() and "__pycache__" not in path.parts)
+        return {path.relative_to(root): path.read_bytes() for path in wanted}
+
+    assert files(unpacked) == files(ROOT)  # Templates, migrations, headers and the worker among them.
+    (clone := tmp_path / "clone").mkdir()
+    commit_history(clone, *mv.PULL_REQUEST.trees())
+    done = subprocess.run(
+        [
+            sys.executable,
+            "-c",
+            "import bot.cli; print(bot.cli.__file__); bot.cli.main()",
+            "review",
+            "--base=HEAD~",
+        ],
+        cwd=clone,
+        env=os.environ | {"PYTHONPATH": str(unpacked)},
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, done.stderr) == (1, "")
+    assert done.stdout.startswith(f"{unpacked}/bot/cli.py\nerror[")

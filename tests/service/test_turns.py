@@ -2,6 +2,7 @@
 
 import pytest
 
+from services.database.tables import StandingRow, Turn
 from tests.support.campaign_pulls import MV_CHANGE, ZERO_TITLE, unrelated
 from tests.support.campaign_week import UNTESTED_GUARD
 from tests.support.digests import printed, sections
@@ -79,3 +80,21 @@ def test_a_push_and_an_approval_do_not_hide_a_crash(crashed):
     assert "the last run failed, and was not repeated" in crashed.summary.body.splitlines()[1]
     assert "the last run failed, and was not repeated" in text
     assert not group.startswith("Approved")
+
+
+def test_a_stored_approval_stops_counting_when_its_account_is_named_as_a_machine(paddle, service):
+    def turn():
+        with service.bot.database.sessions() as session:
+            return session.query(StandingRow).one().turn
+
+    paddle.rights["ai-reviewer"] = "write"
+    pull = paddle.open_pull(ZERO_TITLE, MV_CHANGE)
+    pull.next_comment()
+    service.tick()
+    pull.review("APPROVED", by="ai-reviewer")
+    assert turn() is Turn.MERGE
+
+    paddle.configure("machine_accounts: [ai-reviewer]")
+    service.tick(hours=1)
+
+    assert turn() is not Turn.MERGE

@@ -22,6 +22,7 @@ from tests.support.programs import required
 
 TOKEN, OTHER_SECRET = "runner-secret-4f1c", "other-secret-77d0"
 OPWARDEN = Path(sys.executable).with_name("opwarden")
+_PASSED_ON = ("PATH", "PYTHONPATH", "XDG_CACHE_HOME")
 
 
 class ProtocolBot:
@@ -31,6 +32,7 @@ class ProtocolBot:
         self.files, self.sources = {}, {}
         self.departures = []
         self.is_cancelled = False
+        self.serves_sources = True
         self.version = protocol.VERSION
         self.port = 0
 
@@ -69,6 +71,8 @@ class ProtocolBot:
         return web.Response(status=410 if self.is_cancelled else 204)
 
     async def source(self, request):
+        if not self.serves_sources:
+            raise web.HTTPServiceUnavailable
         archive = io.BytesIO()
         with tarfile.open(fileobj=archive, mode="w") as tar:
             for path, text in self.sources.items():
@@ -98,7 +102,7 @@ class ProtocolBot:
             for name, text in files.items():
                 wheel.writestr(name, text)
 
-    async def start_runner(self, *flags, **settings):
+    async def start_runner(self, *flags, before=(), **settings):
         """Its `.env` is as a Windows editor saves it."""
         required("bubblewrap", "bwrap")
         wheels = f"{self.url}/wheels/{{pull}}-{{sha}}.whl?signature=hush"
@@ -106,9 +110,11 @@ class ProtocolBot:
         lines = (f"opwarden_{name} = {value}\r\n\r\n" for name, value in (defaults | settings).items())
         (self.folder / ".env").write_text("".join(lines), encoding="utf-8-sig")
         return await asyncio.create_subprocess_exec(
+            *before,
             *[OPWARDEN, "runner", "--server", self.url, "--device", "cpu", "--work-dir", "work", *flags],
             cwd=self.folder,
-            env={name: os.environ[name] for name in ("PATH", "XDG_CACHE_HOME")} | {"CLOUD_KEY": OTHER_SECRET},
+            env={name: os.environ[name] for name in _PASSED_ON if name in os.environ}
+            | {"CLOUD_KEY": OTHER_SECRET},
             stderr=asyncio.subprocess.PIPE,
         )
 

@@ -1,10 +1,10 @@
-"""`opwarden serve` as a process that can be killed, frozen and started again."""
+"""`opwarden serve` as a process that can be killed, frozen and started again, and `opwarden runner`."""
 
 import os
 import signal
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -12,9 +12,11 @@ import psutil
 from bot.web.webhooks import WEBHOOK_ROUTE
 from tests.support.background import wait_for
 from tests.support.postgres import free_port
+from tests.support.programs import required
 from tests.support.scripted_runner import RUNNER_TOKEN
 
 HURRIED = (sys.executable, "-m", "tests.support.hurried")
+OPWARDEN = Path(sys.executable).with_name("opwarden")
 ROOT = Path(__file__).parents[2]
 
 
@@ -82,3 +84,21 @@ class Served:
             return False
         _, port = request.transport.get_extra_info("peername")
         return any(c.laddr.port == port for c in psutil.Process(self.process.pid).net_connections("tcp4"))
+
+
+@contextmanager
+def real_runner(log, *arguments):
+    required("bubblewrap", "bwrap")
+    with (
+        log.open("w") as output,
+        subprocess.Popen([OPWARDEN, "runner", *arguments], stdout=output, stderr=output) as process,
+    ):
+        try:
+            yield process
+        finally:
+            process.send_signal(signal.SIGTERM)
+            try:
+                process.wait(30)
+            finally:
+                process.kill()
+                print(log.read_text())

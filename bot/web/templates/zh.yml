@@ -43,7 +43,8 @@ App removed: App 已移除
 # One PR
 "{} on GitHub": 在 GitHub 上查看 {}
 The bot posts nothing in this repository. This is what it would say.: 机器人不会在该仓库发表任何内容，以下是它本会发表的内容。
-GitHub has not taken all of this review. The pull request may show an older one, or none.: 本次检查结果未能完整发布到 GitHub，PR 上显示的可能是旧结果，或者没有结果。
+"In {}, line {} of the config has a mistake, so the earlier setting still applies.": "{} 的配置第 {} 行有误，仍沿用此前的设置。"
+GitHub has not taken all of this review, as when the conversation is locked. The pull request may show an older one, or none.: 本次检查结果未能完整发布到 GitHub（例如会话已被锁定），PR 上显示的可能是旧结果，或者没有结果。
 GitHub refused this commit's inline comments, so its findings are only in the summary.: GitHub 拒绝了该提交的行内评论，相关意见只出现在汇总评论中。
 The bot has not reviewed it. A comment of <code>/opwarden review</code> has it do so.: 机器人尚未检查该 PR，可评论 <code>/opwarden review</code> 触发检查。
 The bot has nothing to say about it.: 机器人对该 PR 没有意见。
@@ -71,6 +72,7 @@ Commit: 提交
 Runner: Runner
 Asked for: 发起
 "Deliveries, reviews and other tasks not yet done: {}.": 尚未处理完的事件、检查等任务：{} 个。
+The oldest has waited for {} minutes. The log says why.: 最早的一个已等待 {} 分钟，原因见日志。
 In progress, oldest first: 进行中（最早的在前）
 Ended lately: 最近结束
 waiting: 等待中
@@ -166,6 +168,8 @@ stopped: 已停止
 offline: 离线
 busy: 忙碌
 idle: 空闲
+unfit: 故障
+Last trouble: 最近一次故障
 
 # Signing in, and dead ends
 Sign in: 登录

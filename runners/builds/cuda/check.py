@@ -16,7 +16,7 @@ from domain.results.cuda import CompilerError, CudaUnit, NarrowIndex
 from domain.results.failure import failure_of
 from domain.results.observations import Stage
 from domain.results.steps import CudaResult, NotDone, StepResult
-from runners.builds.context import BuildContext
+from runners.builds.context import BuildContext, all_of
 from runners.builds.cuda.compiling import TREE, CompileFailed, CudaCompiler, Files
 from runners.builds.cuda.planning import included_by
 from runners.builds.cuda.toolkit import find_toolkit
@@ -52,17 +52,13 @@ async def cuda_stage(plan: Plan, paddle: Path | None, context: BuildContext) -> 
 
 
 async def check_cuda(plan: CudaCheck, paddle: Path | None, context: BuildContext) -> CudaResult:
-    """Raises `UserError` where this machine is at fault."""
+    """Raises `UserError` where this machine lacks what it takes."""
     if paddle is None:
         raise UserError("Compiling CUDA files needs an installed Paddle, for its generated headers.")
     toolkit = find_toolkit(paddle)
     base, head = [await context.sources.of(side) for side in (Side.BASE, Side.HEAD)]
     checker = _Checker(plan, CudaCompiler(context, toolkit, paddle, plan.standard), base, head)
-    units = []
-    for outcome in await asyncio.gather(*map(checker.check, plan.units), return_exceptions=True):
-        if isinstance(outcome, BaseException):
-            raise outcome
-        units.append(outcome)
+    units = await all_of(map(checker.check, plan.units))
     return CudaResult(compiler=f"nvcc {toolkit.version}", changed=plan.changed, units=tuple(units))
 
 
@@ -110,11 +106,7 @@ class _Checker:
 
     async def _narrow(self, path: str, files: Files, side: Side) -> list[NarrowIndex]:
         compiling = (self.compiler.intermediate_code(path, files, part) for part in ("host", "device"))
-        outputs = []
-        for outcome in await asyncio.gather(*compiling, return_exceptions=True):
-            if isinstance(outcome, BaseException):
-                raise outcome
-            outputs.append(outcome)
+        outputs = await all_of(compiling)
         return await asyncio.to_thread(_read_widths, outputs, self.plan.edited if side is Side.HEAD else ())
 
     async def _compared(self, path: str, narrow: list[NarrowIndex], files: Files) -> tuple[NarrowIndex, ...]:

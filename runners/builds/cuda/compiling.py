@@ -14,6 +14,7 @@ from domain.results.cuda import CompilerError
 from runners.builds.context import BuildContext
 from runners.builds.cuda.toolkit import CUDA_DEFINES, NVCC_FLAGS, SOURCES, Toolkit
 from runners.builds.overlay.toolchain import DEFINES, SHIMS, Toolchain, extra_headers
+from runners.builds.tools import run_compiler
 from runners.launcher import Workspace, death
 
 ARCHITECTURE = "sm_80"  # The oldest for which Paddle compiles its bfloat16 code.
@@ -25,7 +26,6 @@ _ERROR = re.compile(
     r"^(?:(\S+?)[:(](\d+)[\d:) ]*)?(?:fatal |catastrophic )?error(?: #[\w-]+)?: (.*)", re.MULTILINE
 )
 _INSTANTIATED_AT = re.compile(r"at line (\d+) of (\S+)")
-_MAX_LOG_BYTES = 2**18
 
 Files = Mapping[str, bytes]
 
@@ -94,7 +94,7 @@ class CudaCompiler:
         async def make(workspace: Workspace) -> None:
             async with self.cores:
                 _write(workspace.home / TREE, files)
-                status = await workspace.reading(*readable).run(command)
+                status = await run_compiler(workspace.reading(*readable), command)
             shutil.rmtree(workspace.home / TREE)
             if status:
                 _keep_errors(workspace, status)
@@ -112,10 +112,9 @@ def _write(folder: Path, files: Files) -> None:
 
 
 def _keep_errors(workspace: Workspace, status: int) -> None:
-    """An error on a line will recur, so it is cached. Any other is this machine's, such as a full disk."""
-    with workspace.log.open("rb") as file:
-        log = file.read(_MAX_LOG_BYTES).decode(errors="replace")
+    """An error on a line will recur, so it is cached. Any other may be this toolkit's."""
+    log = workspace.first_output()
     first = _ERROR.search(log)
-    if first is None or not first[1] or "No space left" in log:
+    if first is None or not first[1]:
         raise UserError(f"The CUDA compiler {death(status)}: {workspace.last_line()}")
     (workspace.home / _ERRORS).write_text(log, encoding="utf-8")

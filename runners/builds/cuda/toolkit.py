@@ -12,7 +12,10 @@ from pathlib import Path
 from domain.common.environment import EnvironmentSettings
 from domain.results.failure import Failure, FailureKind, StepError
 
-INSTALL_CUDA = "Run `make cuda` in opwarden's clone, or name a toolkit in OPWARDEN_CUDA_HOME."
+INSTALL_CUDA = (
+    "In opwarden's clone, run `./install-cuda.sh VENV/cuda`, where VENV holds opwarden (`make cuda` does that for "
+    ".venv). Or name a toolkit in OPWARDEN_CUDA_HOME."
+)
 BESIDE_OPWARDEN = Path(sys.prefix, "cuda")  # Where `make cuda` puts it.
 SOURCES = Path(__file__).with_name("include")  # Our own.
 CUDA_DEFINES = ("-DPADDLE_WITH_CUDA", "-DEIGEN_USE_GPU")

@@ -7,8 +7,10 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from runners.builds.cache import checksum
 from runners.builds.context import BuildContext
 from runners.builds.overlay.toolchain import CRASH_REPORT, LIBRARY, OWN, SHIMS, Toolchain, stem_of
+from runners.builds.tools import run_compiler
 from runners.launcher import Workspace
 
 _ERROR = re.compile(r"^(?:\S*/([^/\s:(]+)[:(](\d+))?.*?\b((?:error: |undefined reference ).*)", re.MULTILINE)
@@ -34,7 +36,7 @@ class BuildError(Exception):
 
     @property
     def place(self) -> tuple[str, int | None]:
-        """The first error that lies in the tree's files. A linker's has none, nor has a killed compiler's."""
+        """The first error that lies in the tree's files. A linker's has none."""
         found = _OWN_ERROR.search(self.log)
         return (found[1], int(found[2])) if found else ("", None)
 
@@ -74,32 +76,33 @@ class Commands:
                 (workspace.home / name).parent.mkdir(parents=True, exist_ok=True)
                 (workspace.home / name).write_text(text, encoding="utf-8")
             async with self._cores:
-                if await workspace.reading(*self.toolchain.readable, *readable).run(command, _HUGE_PAGES):
+                if await run_compiler(
+                    workspace.reading(*self.toolchain.readable, *readable), command, _HUGE_PAGES
+                ):
                     raise self._failures.setdefault(str(recipe), BuildError(unit, workspace.output()))
 
         return await self._context.cached(recipe, make)
 
     async def stand_in_for_absent(self, objects: Sequence[Path], replaces_infermeta: bool) -> None:
         """From now on, a call of any function that these objects cannot find ends the process."""
-        command, folders = await self._link(objects, replaces_infermeta)
         try:
-            await self.made(LIBRARY, [*command, "-Wl,--no-demangle"], {}, folders)
+            await self._link(objects, replaces_infermeta, "-Wl,--no-demangle")
         except BuildError as error:
             self._absent = sorted(set(_UNDEFINED.findall(error.log)))
 
-    async def _link(self, objects: Sequence[Path], replaces_infermeta: bool) -> tuple[list[str], list[Path]]:
+    async def _link(self, objects: Sequence[Path], replaces_infermeta: bool, *flags: str) -> Path:
         objects = [*objects, await self._crash_report()]
         stand_ins = [f"-Wl,--defsym,{symbol}=absent_from_wheel" for symbol in self._absent]
-        return [*self.toolchain.link(objects, replaces_infermeta), *stand_ins], [
-            each.parent for each in objects
-        ]
+        command = [*self.toolchain.link(objects, replaces_infermeta), *stand_ins, *flags]
+        # An object that was made again has the old path, but its notes no longer match the old library's counters.
+        inputs = {"objects.txt": str(list(map(checksum, objects)))}
+        return await self.made(LIBRARY, command, inputs, [each.parent for each in objects]) / LIBRARY
 
     async def linked(self, objects: Sequence[Path], replaces_infermeta: bool) -> Path:
-        command, folders = await self._link(objects, replaces_infermeta)
         if self.toolchain.has_gold:
             with suppress(BuildError):  # Its messages do not say which object is at fault.
-                return await self.made(LIBRARY, [*command, "-fuse-ld=gold"], {}, folders) / LIBRARY
-        return await self.made(LIBRARY, command, {}, folders) / LIBRARY
+                return await self._link(objects, replaces_infermeta, "-fuse-ld=gold")
+        return await self._link(objects, replaces_infermeta)
 
     async def _crash_report(self) -> Path:
         inputs = {CRASH_REPORT: (SHIMS / CRASH_REPORT).read_text()}

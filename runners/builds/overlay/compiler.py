@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from domain.cpp.edits import INFERMETA, KERNELS
 from domain.jobs.overlay import Overlay
-from runners.builds.context import BuildContext
+from runners.builds.context import BuildContext, all_of
 from runners.builds.overlay.commands import BuildError, Commands
 from runners.builds.overlay.excerpt import excerpt
 from runners.builds.overlay.headers import Files, Headers, UnitSources
@@ -65,7 +65,7 @@ class Compiler:
 
     async def _without_absent_functions(self, units: Sequence[str]) -> Libraries:
         """A function that was renamed since may lie on a path that no case takes."""
-        objects = await asyncio.gather(*(self._object(unit, self._base) for unit in units))
+        objects = await all_of(self._object(unit, self._base) for unit in units)
         paths = [each for each in objects if isinstance(each, Path)]
         await self._commands.stand_in_for_absent(self._with_prelude(paths), _replaces_infermeta(units))
         return await self._libraries(units)
@@ -82,7 +82,7 @@ class Compiler:
             yield from ((path, line) for path, line in built.head.lines if path not in on_base)
 
     async def _libraries(self, units: Sequence[str]) -> Libraries:
-        compiled = await asyncio.gather(*(self._on_both_sides(unit) for unit in units))
+        compiled = await all_of(map(self._on_both_sides, units))
         base = {unit: each for unit, (each, _) in zip(units, compiled, strict=True) if each}
         head = {unit: each for unit, (_, each) in zip(units, compiled, strict=True) if each}
         unsuited = [each for each in base.values() if isinstance(each, BuildError) and self._may_go(each)]
@@ -90,7 +90,7 @@ class Compiler:
             for error in unsuited:
                 base.pop(error.path, None)
                 head.pop(error.path, None)
-            on_base, on_head = await asyncio.gather(self._library(base), self._library(head))
+            on_base, on_head = await all_of(map(self._library, (base, head)))
             if not (isinstance(on_base, BuildError) and self._may_go(on_base)):
                 return Libraries(on_base, on_head, tuple(unsuited))
             unsuited.append(on_base)

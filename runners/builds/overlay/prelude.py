@@ -4,12 +4,12 @@ Their parsing is kept in a precompiled header. That would still leave each unit 
 that their inline functions use, so those lose their bodies, which go into an object file of their own.
 """
 
-import asyncio
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from runners.builds.context import all_of
 from runners.builds.overlay.commands import BuildError, Commands
 from runners.builds.overlay.declarations import Declaration, Kind, edited
 from runners.builds.overlay.directives import preprocessed
@@ -43,17 +43,11 @@ async def prelude_for(commands: Commands, headers: Headers, is_worth_making: boo
         return None
     stripped = {f"{BACKPORTED}/{path}": text for path, text in _without_bodies(headers).items()}
     precompile = toolchain.precompile(_HEADER), stripped | {_HEADER: _SOURCE}
-    making = (commands.made(_HEADER, *each) for each in (precompile, compile_bodies))
-    header, bodies = await asyncio.gather(*making, return_exceptions=True)
     try:
-        if isinstance(header, BaseException):
-            raise header
-        if isinstance(bodies, BaseException):
-            raise bodies
+        header, bodies = await all_of(commands.made(_HEADER, *each) for each in (precompile, compile_bodies))
         prelude = Prelude(header / _HEADER, bodies / f"{stem_of(_BODIES)}.o")
-        await commands.linked(
-            [prelude.bodies], replaces_infermeta=False
-        )  # The wheel must have all that they call.
+        # The wheel must have all that they call.
+        await commands.linked([prelude.bodies], replaces_infermeta=False)
     except BuildError:
         return None
     return prelude

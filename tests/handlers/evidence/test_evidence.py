@@ -57,7 +57,9 @@ MIXED = (
 
 def test_an_apis_row_tells_a_rejection_of_valid_input_from_a_right_one():
     cases = [case("rejected", "rejected", size=size, is_valid=size == 1) for size in (1, 2)]
-    assert "| 2 rejected | 1 rejected, 1 wrongly rejected |" in shown(run_of(stage(*cases)))
+    assert "| 1 rejected, 1 wrongly rejected | 1 rejected, 1 wrongly rejected |" in shown(
+        run_of(stage(*cases))
+    )
 
 
 def test_a_run_groups_by_cause_and_names_what_it_lacks():

@@ -3,7 +3,7 @@
 import pytest
 
 from domain.results.coverage import Coverage, MeasuredLine
-from domain.results.fixes import OfferedTest
+from domain.results.fixes import OfferedTest, Trait
 from domain.results.steps import CoverageResult
 from rules.sample_tree import SAMPLE_TREE
 from tests.support.reviewing import english, findings_of
@@ -138,6 +138,27 @@ def test_a_test_that_misses_the_branch_or_is_no_test_is_not_offered(fields):
     (finding,) = found("zero-size-untested", FORWARD, results=offering(**fields))
 
     assert finding.fix is None
+
+
+@pytest.mark.parametrize(("unchecked", "is_offered"), [("x", True), ("vec", False)])
+def test_a_test_is_offered_for_a_fill_only_if_it_checks_that_gradient(unchecked, is_offered):
+    reached = {"paddle/phi/kernels/cpu/mv_grad_kernel.cc": tuple(range(30))}
+    results = offering(reached=reached, traits=(Trait.FULL_GRADIENT,), unchecked_inputs=(unchecked,))
+
+    (finding,) = found("gradient-fill-untested", BACKWARD + shapes("(5, 0)", "(0,)"), results=results)
+
+    assert (finding.fix is not None) == is_offered
+
+
+def test_a_branch_that_is_rewritten_to_fill_needs_a_test_and_one_that_is_only_reworded_does_not():
+    def untested(before, after):
+        path, anchor = "paddle/phi/kernels/impl/mv_kernel_impl.h", "  dev_ctx.template Alloc<T>(out);\n"
+        given = SAMPLE_TREE | {path: SAMPLE_TREE[path].replace(anchor, f"{anchor}  {before}\n")}
+        return len(findings_of("zero-size-untested", f"--- {path}\n-  {before}\n+  {after}\n", given=given))
+
+    fill = "{ Full<T, Context>(dev_ctx, out->dims(), 0, out); return; }"
+    assert untested("if (out->numel() <= 0) return;", f"if (x.numel() == 0) {fill}") == 1
+    assert untested(f"if (vec.numel() == 0) {fill}", f"if (x.numel() == 0) {fill}") == 0
 
 
 def test_the_finding_sits_on_the_fill_that_can_matter():

@@ -31,7 +31,8 @@ def gaps(run):
 
 
 def test_a_right_change_is_compiled_and_never_passes_without_a_gpu(run):
-    done = run(TREE, edited(KERNEL, "int64_t n", "const int64_t n"), "--title", "[Big Tensor] negate")
+    """Its head is the base of later tests, which then find that compiled."""
+    done = run(edited(KERNEL, "int64_t n", "const int64_t n"), TREE, "--title", "[Big Tensor] negate")
 
     assert (done.json["findings"], done.json["conclusion"], done.status) == ([], "incomplete", 2)
     assert f"`{KERNEL}`: compiled, not run on a GPU" in gaps(done)

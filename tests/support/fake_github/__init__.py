@@ -52,7 +52,11 @@ class Fault:
     status: int
     after_write: bool = False
     headers: dict = field(default_factory=dict)
+    body: dict | None = None
     seconds: float = 0  # How long the request takes. With status 0, it then succeeds.
+
+
+TOO_QUICKLY = {"message": "Validation Failed", "errors": ["was submitted too quickly"]}
 
 
 @dataclass

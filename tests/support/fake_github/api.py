@@ -1,5 +1,6 @@
 """The REST routes for files, PRs, issues and comments."""
 
+import asyncio
 import base64
 
 from aiohttp import web
@@ -43,7 +44,9 @@ async def contents(request):
     text = repository.git.trees[repository.tip].get(request.match_info["path"])
     if text is None:
         raise error(web.HTTPNotFound, "Not Found")
-    return web.json_response({"encoding": "base64", "content": base64.encodebytes(text.encode()).decode()})
+    return web.json_response(
+        {"type": "file", "encoding": "base64", "content": base64.encodebytes(text.encode()).decode()}
+    )
 
 
 @routes.get(REPO + "/git/commits/{sha}")
@@ -51,6 +54,15 @@ async def commit(request):
     return web.json_response(
         {"committer": {"date": stamp(repository_of(request).dates[request.match_info["sha"]])}}
     )
+
+
+@routes.get(REPO + "/compare/{base:.+}...{head}")
+async def compare(request):
+    git = repository_of(request).git
+    sha = await asyncio.to_thread(git.merge_base, request.match_info["base"], request.match_info["head"])
+    if not sha:
+        raise error(web.HTTPNotFound, "Not Found")
+    return web.json_response({"merge_base_commit": {"sha": sha}})
 
 
 @routes.get(REPO + "/collaborators/{login}/permission")
@@ -103,6 +115,8 @@ async def list_comments(request):
 
 @routes.post(REPO + r"/issues/{number:\d+}/comments")
 async def post_comment(request):
+    if _issue(request).locked:
+        raise error(web.HTTPForbidden, "Unable to create comment because issue is locked.")
     return web.json_response(_issue(request).add_comment(BOT, _body(await request.json())).json(), status=201)
 
 
@@ -147,6 +161,8 @@ async def post_review(request):
     commit, repository = data["commit_id"], pull.repository
     assert data["event"] == "COMMENT", "The bot never approves, and never requests changes."
     _body(data)
+    if pull.locked:
+        raise error(web.HTTPUnprocessableEntity, "Validation Failed", errors=["lock prevents review"])
     if commit not in pull.commits:
         raise error(web.HTTPUnprocessableEntity, "The commit is not part of the pull request")
     for comment in data["comments"]:

@@ -20,8 +20,8 @@ REPO = "/repos/{owner}/{name}"
 routes = web.RouteTableDef()
 
 
-def error(kind, message):
-    return kind(text=json.dumps({"message": message}), content_type="application/json")
+def error(kind, message, **more):
+    return kind(text=json.dumps({"message": message, **more}), content_type="application/json")
 
 
 def repository_of(request):
@@ -70,12 +70,16 @@ def _path(request):
 @web.middleware
 async def gatekeeper(request, handler):
     github, call = request.app[GITHUB], (request.method, _path(request))
+    try:
+        body = await request.read()  # aiohttp keeps it for the handler, whatever then becomes of the sender.
+    except ConnectionResetError:  # The sender was killed, and its request never came whole.
+        raise web.HTTPBadRequest from None
     if not call[1].startswith("/git/"):
         github.requests.append(call)
     # Not git, a browser, or a test that is wrong on purpose.
     is_checked = not re.match("git/|Mozilla|python-requests", request.headers.get("User-Agent", ""))
     if is_checked:
-        github.violations += description.faults_of_request(*call, request.query, await request.read())
+        github.violations += description.faults_of_request(*call, request.query, body)
     _authenticate(request)
     fault = github.take_fault(*call) or github.weather(request)
     if fault:
@@ -88,7 +92,9 @@ async def gatekeeper(request, handler):
             github.violations += description.faults_of_answer(*call, response.status, response.body)
     if fault and fault.status:
         message = "You have exceeded a secondary rate limit" if fault.status in (403, 429) else "Failed"
-        return web.json_response({"message": message}, status=fault.status, headers=fault.headers)
+        return web.json_response(
+            fault.body or {"message": message}, status=fault.status, headers=fault.headers
+        )
     return response
 
 

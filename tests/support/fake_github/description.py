@@ -5,7 +5,7 @@ It is stricter than they are: a field or a parameter that they do not name is a 
 
 import json
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import graphql
@@ -41,7 +41,11 @@ def _operations(method):
             parameters = [_resolved(parameter) for parameter in operation.get("parameters", ())]
             parts = {p["name"]: _pattern(p) for p in parameters if p["in"] == "path"}
             found.append((template.format_map(parts), operation))
-    return sorted(found, key=lambda pair: pair[0].endswith(".+"))
+    # Compiled here, since there are more of them than `re` keeps.
+    return [
+        (re.compile(pattern), each)
+        for pattern, each in sorted(found, key=lambda pair: pair[0].endswith(".+"))
+    ]
 
 
 def _pattern(parameter):
@@ -53,8 +57,8 @@ def _pattern(parameter):
 @cache
 def _operation(method, path):
     start = path.split("/")[1]
-    near = (pair for pair in _operations(method) if pair[0].startswith(f"/{start}"))
-    return next((operation for pattern, operation in near if re.fullmatch(pattern, path)), None)
+    near = (pair for pair in _operations(method) if pair[0].pattern.startswith(f"/{start}"))
+    return next((operation for pattern, operation in near if pattern.fullmatch(path)), None)
 
 
 def _ref(validator, ref, instance, schema):
@@ -106,6 +110,7 @@ def faults_of_request(method, path, query, body):
     return [f"{method} {path}: {fault}" for fault in faults]
 
 
+@lru_cache(maxsize=1000)
 def faults_of_answer(method, path, status, body):
     if not (operation := _operation(method, path)):
         return []

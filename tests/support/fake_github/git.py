@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from contextlib import suppress
 
 from domain.changes.example import Example
 
@@ -31,6 +32,10 @@ class Git:
         sha = self.run("fast-import", "--quiet", "--force", stdin=stream + b"\nget-mark :1\n")
         self.trees[sha] = {path: text for path, text in after.items() if text is not None}
         return sha
+
+    def merge_base(self, base, head):
+        with suppress(subprocess.CalledProcessError):
+            return self.run("merge-base", base, head)
 
     def shown_lines(self, base, head, path):
         """The lines of `head` that GitHub's diff shows."""

@@ -18,7 +18,7 @@ class FakeIssue:
         self.created_at = self.updated_at = self.github.clock.now()
         self.comments = []
         self.inline = []
-        self.is_read = False
+        self.is_read = self.locked = False
 
     @property
     def url(self):

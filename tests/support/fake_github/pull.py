@@ -61,6 +61,9 @@ class FakePull(FakeIssue):
     def reopen(self):
         self._change("reopened", MAINTAINER, state="open")
 
+    def lock(self, is_locked=True):
+        self._change("locked" if is_locked else "unlocked", MAINTAINER, locked=is_locked)
+
     def merge(self):
         self.repository.tip = self.head
         self.repository.git.run("update-ref", f"refs/heads/{self.repository.branch}", self.head)
