@@ -10,7 +10,7 @@ from itertools import count
 from typing import NamedTuple
 
 from domain.configs.call import Call, List, Tensor, Tuple, Value
-from runners.cases.shapes import reshaped
+from runners.cases.shapes import Shape, reshaped
 
 MAX_RANK = 5
 OTHER_DTYPES = ("float64", "int64", "complex64")
@@ -63,6 +63,7 @@ def variations(call: Call, signature: Signature) -> Iterator[Variation]:
     yield from _of_options(call, signature)
     yield from _of_ranks(call)
     yield from _of_broadcasts(call)
+    yield from _of_lone_batches(call)
     yield from _of_dtypes(call)
 
 
@@ -141,7 +142,21 @@ def _of_broadcasts(call: Call) -> Iterator[Variation]:
         return
     if 0 < (rank := len(call.tensors[0].shape)) < MAX_RANK:
         column = (2, *[1] * rank)
-        yield Variation("broadcast", reshaped(call, lambda position, shape: shape if position else column))
+        yield Variation("broadcast", _with_shape(call, 0, column))
+
+
+def _of_lone_batches(call: Call) -> Iterator[Variation]:
+    """Unlike operands may still share batch axes. With one's batch empty, the other's gradient is not."""
+    operands = {position: call.tensors[position].shape for position in floats_of(call)[:2]}
+    if len(set(operands.values())) < 2 or (rank := max(map(len, operands.values()))) >= MAX_RANK:
+        return
+    for position, shape in operands.items():
+        batched = (2, *[1] * (rank - len(shape)), *shape)
+        yield Variation(f"batch of input {position}", _with_shape(call, position, batched))
+
+
+def _with_shape(call: Call, position: int, shape: Shape) -> Call:
+    return reshaped(call, lambda other, old: shape if other == position else old)
 
 
 def _of_ranks(call: Call) -> Iterator[Variation]:

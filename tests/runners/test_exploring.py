@@ -23,6 +23,23 @@ def test_the_channels_move_with_the_layout():
     assert layouts == ['paddle.pool(Tensor([2, 6, 8, 3],"float32"), "NHWC", )']
 
 
+def test_each_of_two_unlike_operands_gets_a_batch_that_the_other_lacks():
+    call = parse('paddle.f(Tensor([3, 4],"float32"), Tensor([4],"float32"), Tensor([3],"int64"), )')
+    batched = [each.call for each in variations(call, {}) if "batch" in each.trait]
+    assert [[tensor.shape for tensor in each.tensors] for each in batched] == [
+        [(2, 3, 4), (4,), (3,)],
+        [(3, 4), (2, 1, 4), (3,)],
+    ]
+
+
+def test_a_full_operand_is_broadcast_against_an_empty_batch(opwarden_run):
+    """A guard that looks only at the first operand passes every other case."""
+    api = "paddle.linalg.cholesky_solve"
+    ran = opwarden_run("--python", paddle_releases.python("3.0.0"), "--api", api)
+    case = ran.case(f'{api}(Tensor([3, 1],"float64"), Tensor([0, 3, 3],"float64"), upper=True, )')
+    assert (case["fault"], case["is_valid"]) == ("backward-raises", True)
+
+
 def test_only_an_examples_old_fault_excuses_every_empty_case():
     lines = {
         name: f'paddle.f(Tensor({shape},"float32"), mode="{mode}", )'
