@@ -11,6 +11,10 @@ from domain.results.steps import FixResult
 from handlers import fix_report
 
 WRITTEN = Wording(en="It is now in your working tree.", zh="补丁已写入工作区。")
+CREATED = Wording(
+    en="It creates {paths}. Remember to `git add` that, because `git commit --all` leaves out new files.",
+    zh="补丁新建了 {paths}。`git commit --all` 不会提交新文件，请记得先 `git add`。",
+)
 REMAINS = Wording(en="`opwarden review` still asks for this:", zh="`opwarden review` 还有以下意见需要处理：")
 NOT_WRITTEN = Wording(
     en="Nothing was written. Add `--write` to apply it.", zh="未写入任何文件。加上 `--write` 即可应用。"
@@ -29,6 +33,11 @@ def print_fix(result: FixResult, format: str, language: Language, is_written: bo
         print(f"  {statement.render(language)}")
     if result.patch and is_written is not None:
         print((WRITTEN if is_written else NOT_WRITTEN)().render(language))
+
+
+def print_new_files(paths: list[str], language: Language) -> None:
+    if paths:
+        print(CREATED(paths=paths).render(language))
 
 
 def print_what_remains(review: Review, language: Language) -> None:

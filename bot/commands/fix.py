@@ -38,7 +38,7 @@ def command(
 
     Exits 0 if nothing is left failing, 1 if something is, and 2 if it could not tell.
     """
-    from bot.fix_output import exit_status, print_fix, print_what_remains
+    from bot.fix_output import exit_status, print_fix, print_new_files, print_what_remains
     from handlers.fix_planning import fix_without_run, plan_fix
     from handlers.reviewing import review_change
     from runners.builds.host import Host
@@ -64,8 +64,10 @@ def command(
             result = fix_without_run(change, plan)
         if write and result.patch:
             change.head.repository.git("apply", stdin=result.patch.encode())
+        paths_before = set(change.head.paths(""))
     print_fix(result, format, lang, is_written=write)
-    if write and result.patch and format == "text":
+    if format == "text" and (write or not result.patch):
         with local_change(repo, base, None, title) as patched:
+            print_new_files(sorted(set(patched.head.paths("")) - paths_before), lang)
             print_what_remains(review_change(patched), lang)
     raise typer.Exit(exit_status(result))

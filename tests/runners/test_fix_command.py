@@ -17,14 +17,19 @@ BASE, HEAD = multi_dot_pull.demo().trees()
 INFERMETA = "paddle/phi/infermeta/multiary.cc"
 
 
+def run_fix(folder, base, head, *arguments):
+    commit_history(folder, base, head)
+    flags = ["--repo", folder, "--base", "HEAD~", "--python", paddle_releases.python("3.0.0")]
+    command = [Path(sys.executable).with_name("opwarden"), "fix", *flags, *arguments]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
 @pytest.fixture
 def fix(tmp_path):
     def run(base, head, *arguments):
-        commit_history(tmp_path, base, head)
-        flags = ["--repo", tmp_path, "--base", "HEAD~", "--python", paddle_releases.python("3.0.0")]
-        command = [Path(sys.executable).with_name("opwarden"), "fix", *flags, "--format", "json", *arguments]
-        done = subprocess.run(command, capture_output=True, text=True)
-        assert "Traceback" not in done.stderr, done.stderr
+        done = run_fix(tmp_path, base, head, "--format", "json", *arguments)
         return done.returncode, json.loads(done.stdout) if done.stdout else done.stderr
 
     return run
@@ -43,6 +48,21 @@ def test_a_fix_is_written_with_its_test(fix, tmp_path):
     assert api["fixed"] > 0
     assert answer["files"] == {HEADER: "run"}
     assert changed_files(tmp_path) == [HEADER, TEST]
+
+
+def test_a_file_that_the_patch_creates_is_named_so_that_it_gets_committed(tmp_path):
+    untested = {path: text for path, text in BASE.items() if path != TEST}
+
+    printed = run_fix(tmp_path, untested, untested, "--api", API, "--write").stdout
+
+    assert "It creates `test/legacy_test/test_multi_dot_zero_size.py`. Remember to `git add`" in printed
+
+
+def test_with_no_patch_it_still_says_what_the_review_asks_for(tmp_path):
+    printed = run_fix(tmp_path, BASE, HEAD | {TEST: BASE[TEST]}).stdout
+
+    assert printed.startswith("Found nothing to mend.")
+    assert "`opwarden review` still asks for this:\n  warning[" in printed
 
 
 def test_a_patch_that_breaks_a_test_is_not_offered(fix, tmp_path):
