@@ -117,13 +117,10 @@ def test_a_browser_registers_the_app_and_the_same_process_then_reviews(enterpris
     log = (tmp_path / "log").read_text()
     secrets = [token, WEBHOOK_SECRET, "PRIVATE KEY", link.rpartition("/")[2], *github.tokens]
     assert [secret for secret in secrets if secret in log] == []
-    review = {
-        "task": "review",
-        "repository": "example/PaddleAPITest",
-        "pull": 1,
-        "delivery": github.deliveries[0].id,
-    }
-    assert any(review.items() <= json.loads(line).items() for line in log.splitlines())
+    about = {"repository": "example/PaddleAPITest", "pull": 1}.items()
+    said = {line["task"]: line for line in map(json.loads, log.splitlines()) if about <= line.items()}
+    assert said["delivery"]["delivery"] == github.deliveries[0].id
+    assert "review" in said  # It names no delivery if a tick has found the PR first.
 
 
 def test_only_the_printed_link_starts_a_registration_and_only_its_state_ends_one(link, enterprise):
