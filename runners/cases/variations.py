@@ -63,8 +63,8 @@ def variations(call: Call, signature: Signature) -> Iterator[Variation]:
     yield from _of_options(call, signature)
     yield from _of_ranks(call)
     yield from _of_broadcasts(call)
-    yield from _of_lone_batches(call)
     yield from _of_dtypes(call)
+    yield from _of_lone_batches(call)  # Last, since most ops refuse them and probes are limited.
 
 
 def with_dtype(call: Call, dtype: str, positions: Iterable[int]) -> Call:
